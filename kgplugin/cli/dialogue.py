@@ -18,9 +18,9 @@ from kgplugin.plurals import counted
 from kgplugin.records import SURE, Question, Reading
 from kgplugin.shapes import Shape
 from kgplugin.store import KnowledgeGraph, Lesson
-from kgplugin.store.building import read
-from kgplugin.store.corrections import Corrected
+from kgplugin.store.catalogue.corrections import Corrected
 from kgplugin.store.hooks import Plugins
+from kgplugin.store.loading.building import read
 
 LETTERS = "s skips, u undoes, q quits, ? helps."
 _WORDS = {"skip": "s", "undo": "u", "quit": "q", "exit": "q", "help": "?", "h": "?", "y": "", "yes": ""}

@@ -7,6 +7,7 @@ from typing import Any
 
 import click
 
+from kgplugin.atomic_files import written_whole
 from kgplugin.cli.progress import progress
 from kgplugin.cli.tables import write_table
 from kgplugin.lists.bundled import bundle_for
@@ -16,7 +17,6 @@ from kgplugin.lists.evaluation.scores import LEVELS, Score
 from kgplugin.lists.evaluation.trial import SYSTEMS, Trial, pooled, run_trial
 from kgplugin.plurals import counted
 from kgplugin.shapes import load_shape
-from kgplugin.store.whole_files import written_whole
 
 SIGNIFICANT = 0.05
 

@@ -28,8 +28,8 @@ def export(
 
     Without a format, a path's ending gives it. GEDCOM withholds people who may be alive, unless `include_living`.
     """
+    from kgplugin.atomic_files import written_whole
     from kgplugin.exports.selection import Selection
-    from kgplugin.store.whole_files import written_whole
 
     name, selection = format_for(format, output).name, Selection(kg, graphs, only_checked)
     with written_whole(output) if isinstance(output, str | Path) else nullcontext(output) as file:

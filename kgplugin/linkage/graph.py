@@ -13,7 +13,7 @@ from kgplugin.facts import parse_date
 from kgplugin.facts.values import quoted
 from kgplugin.linkage.observations import Observation
 from kgplugin.shapes.vocabulary import KG, PICO, PROV, SDO, TYPE, XSD, is_iri
-from kgplugin.store.nodes import digest
+from kgplugin.store.catalogue.nodes import digest
 
 _DATE_TYPES = {1: "gYear", 2: "gYearMonth", 3: "date"}
 

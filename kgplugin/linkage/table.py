@@ -9,7 +9,7 @@ import pyarrow as pa
 from kgplugin.facts import word_key
 from kgplugin.linkage.observations import Observation
 from kgplugin.shapes.vocabulary import is_iri
-from kgplugin.store.nodes import digest
+from kgplugin.store.catalogue.nodes import digest
 
 UNSEEN = 100
 """People taken to exist besides those in the data, so that among five people no name is one in five."""

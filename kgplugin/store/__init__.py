@@ -8,30 +8,30 @@ from typing import TYPE_CHECKING
 from kgplugin.lazy import lazy_names
 
 if TYPE_CHECKING:
-    from kgplugin.store.catalogue import Entry as Entry
-    from kgplugin.store.corrections import Correction as Correction
+    from kgplugin.store.catalogue.corrections import Correction as Correction
+    from kgplugin.store.catalogue.entries import Entry as Entry
+    from kgplugin.store.catalogue.examples import Lesson as Lesson
     from kgplugin.store.errors import NotFound as NotFound
     from kgplugin.store.errors import StoreError as StoreError
-    from kgplugin.store.jobs import Job as Job
     from kgplugin.store.knowledge_graph import KnowledgeGraph as KnowledgeGraph
-    from kgplugin.store.lessons import Lesson as Lesson
-    from kgplugin.store.queries import named_queries as named_queries
-    from kgplugin.store.reports import Report as Report
-    from kgplugin.store.shelf import StoredRecord as StoredRecord
-    from kgplugin.store.triple_store import TripleStore as TripleStore
+    from kgplugin.store.loaded_graphs import StoredRecord as StoredRecord
+    from kgplugin.store.loading.inbox import Job as Job
+    from kgplugin.store.loading.reports import Report as Report
+    from kgplugin.store.querying.named_queries import named_queries as named_queries
+    from kgplugin.store.querying.triple_store import TripleStore as TripleStore
 
 _HOMES = {
-    "Correction": "corrections",
-    "Entry": "catalogue",
-    "Job": "jobs",
+    "Correction": "catalogue.corrections",
+    "Entry": "catalogue.entries",
+    "Job": "loading.inbox",
     "KnowledgeGraph": "knowledge_graph",
-    "Lesson": "lessons",
+    "Lesson": "catalogue.examples",
     "NotFound": "errors",
-    "Report": "reports",
+    "Report": "loading.reports",
     "StoreError": "errors",
-    "StoredRecord": "shelf",
-    "TripleStore": "triple_store",
-    "named_queries": "queries",
+    "StoredRecord": "loaded_graphs",
+    "TripleStore": "querying.triple_store",
+    "named_queries": "querying.named_queries",
 }
 __all__ = list(_HOMES)
 __getattr__ = lazy_names(__name__, _HOMES)

@@ -9,11 +9,11 @@ from kgplugin.errors import InputError
 from kgplugin.store.backends.backend import OWN, Backend
 from kgplugin.store.backends.changes import Change, data_block
 from kgplugin.store.backends.folder import Folder
-from kgplugin.store.catalogue import SETTINGS, Catalogue, Entry
-from kgplugin.store.corrections import Corrected, kept_corrections
+from kgplugin.store.catalogue.corrections import Corrected, kept_corrections
+from kgplugin.store.catalogue.entries import SETTINGS, Catalogue, Entry
+from kgplugin.store.catalogue.nodes import CATALOGUE, OWN_GRAPHS, READINGS, TEXTS, stored
+from kgplugin.store.catalogue.texts import cited_only, kept, kept_basis, kept_document
 from kgplugin.store.errors import StoreError, disk_fault
-from kgplugin.store.nodes import CATALOGUE, OWN_GRAPHS, READINGS, TEXTS, stored
-from kgplugin.store.texts import cited_only, kept, kept_basis, kept_document
 
 
 def back_up(backend: Backend, uploads: Path, target: Path) -> None:

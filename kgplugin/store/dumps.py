@@ -11,8 +11,8 @@ from kgplugin.errors import InputError
 from kgplugin.records import Record
 from kgplugin.shapes.vocabulary import KG, PICO, PROV, SDO, XSD
 from kgplugin.store.backends.backend import quads_of
-from kgplugin.store.catalogue import Entry
-from kgplugin.store.shelf import StoredRecord
+from kgplugin.store.catalogue.entries import Entry
+from kgplugin.store.loaded_graphs import StoredRecord
 
 _RDF = {"nquads": ox.RdfFormat.N_QUADS, "trig": ox.RdfFormat.TRIG}
 PREFIXES = {"kg": KG, "pico": PICO, "prov": PROV, "sdo": SDO, "xsd": XSD}

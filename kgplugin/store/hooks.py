@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from kgplugin.documents import Document
     from kgplugin.records import Record
     from kgplugin.shapes import Shape
-    from kgplugin.store.catalogue import Entry
+    from kgplugin.store.catalogue.entries import Entry
 
 hookspec = pluggy.HookspecMarker("kgplugin")
 hookimpl = pluggy.HookimplMarker("kgplugin")

@@ -13,28 +13,28 @@ from kgplugin.errors import InputError
 from kgplugin.store import backups
 from kgplugin.store.backends.backend import OWN, Node, nquads_of, quads_of
 from kgplugin.store.backends.changes import Change
-from kgplugin.store.building import Recipe, Task, build, is_current
-from kgplugin.store.catalogue import Entry
-from kgplugin.store.corrections import Corrected, Correction, kept_corrections
+from kgplugin.store.catalogue.corrections import Corrected, Correction, kept_corrections
+from kgplugin.store.catalogue.entries import Entry
+from kgplugin.store.catalogue.examples import Examples, Lesson, examples_of, lessons_of
+from kgplugin.store.catalogue.nodes import STATE, digest, node_of, now, readable
+from kgplugin.store.catalogue.shapes import ShapeName, is_reachable
+from kgplugin.store.curation.correcting import correction_of
 from kgplugin.store.errors import NotFound
 from kgplugin.store.hooks import Plugins
-from kgplugin.store.jobs import JOB, Inbox, Job, source_of
-from kgplugin.store.kept_shapes import ShapeName, is_reachable
-from kgplugin.store.lessons import Examples, Lesson, examples_of, lessons_of
-from kgplugin.store.loading import File, Loader
-from kgplugin.store.nodes import STATE, digest, node_of, now, readable
-from kgplugin.store.reports import Report
-from kgplugin.store.reviewing import correction_of
-from kgplugin.store.shelf import Shelf
-from kgplugin.store.triple_store import checked_iri
-from kgplugin.store.watching import Watched
-from kgplugin.store.workers import Workers
+from kgplugin.store.loaded_graphs import LoadedGraphs
+from kgplugin.store.loading.building import Recipe, Task, build, is_current
+from kgplugin.store.loading.inbox import JOB, Inbox, Job, source_of
+from kgplugin.store.loading.loader import File, Loader
+from kgplugin.store.loading.reports import Report
+from kgplugin.store.loading.watching import Watched
+from kgplugin.store.loading.workers import Workers
+from kgplugin.store.querying.triple_store import checked_iri
 
 if TYPE_CHECKING:
     from kgplugin.store.backends import Where
 
 
-class KnowledgeGraph(Shelf):
+class KnowledgeGraph(LoadedGraphs):
     """Facts in a folder, at a SPARQL endpoint, or in a `pyoxigraph.Store` or `rdflib.Dataset` of yours.
 
         kg = KnowledgeGraph("family.kg")

@@ -6,7 +6,7 @@ from typing import Any
 from flask import Blueprint, Response, abort, jsonify, request
 
 from kgplugin.documents import decode
-from kgplugin.store.jobs import source_of
+from kgplugin.store.loading.inbox import source_of
 from kgplugin.web import document_tasks
 from kgplugin.web.site import site
 

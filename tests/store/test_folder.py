@@ -13,7 +13,7 @@ from kgplugin import InputError
 from kgplugin.store import NotFound, StoreError, TripleStore
 from kgplugin.store.backends import bulk
 from kgplugin.store.backends.changes import Change
-from kgplugin.store.nodes import CATALOGUE
+from kgplugin.store.catalogue.nodes import CATALOGUE
 
 WRITER = """
 import itertools, sys

@@ -8,8 +8,8 @@ import pytest
 
 from kgplugin import Document, InputError, KnowledgeGraph, hookimpl
 from kgplugin.store.backends.backend import KG
-from kgplugin.store.loading import Loader
-from kgplugin.store.watching import Watched
+from kgplugin.store.loading.loader import Loader
+from kgplugin.store.loading.watching import Watched
 
 
 class Backwards:

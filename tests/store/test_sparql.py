@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 from kgplugin import InputError
 from kgplugin.store import TripleStore
-from kgplugin.store.binding import bound
-from kgplugin.store.sparql import LONGEST
+from kgplugin.store.querying.binding import bound
+from kgplugin.store.querying.sparql import LONGEST
 
 
 @pytest.fixture

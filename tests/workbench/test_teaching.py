@@ -3,7 +3,7 @@ import re
 from playwright.sync_api import expect
 
 from kgplugin.store import KnowledgeGraph
-from kgplugin.store.lessons import quotation
+from kgplugin.store.catalogue.examples import quotation
 from kgplugin.web.server import Server
 
 GRAVES = """\

@@ -20,7 +20,7 @@ def list_(store: str, shape: str | None) -> None:
     """List the examples and the corrections, oldest first."""
     from kgplugin.cli.tables import write_table
     from kgplugin.store import KnowledgeGraph
-    from kgplugin.store.lessons import quotation
+    from kgplugin.store.catalogue.examples import quotation
 
     with KnowledgeGraph(store, create=False) as kg:
         files = {entry.document: entry.file_name for entry in kg.graphs()}
@@ -49,9 +49,9 @@ def export(store: str, shape: str | None, output: str | None) -> None:
     """Write one shape's examples, to share. Each quotes the text around it."""
     from contextlib import nullcontext
 
+    from kgplugin.atomic_files import written_whole
     from kgplugin.errors import InputError
     from kgplugin.store import KnowledgeGraph
-    from kgplugin.store.whole_files import written_whole
 
     with KnowledgeGraph(store, create=False) as kg:
         lessons = kg.lessons(shape and Path(shape).stem)

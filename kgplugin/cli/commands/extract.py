@@ -20,9 +20,9 @@ def extract(
     from kgplugin.documents import open_document
     from kgplugin.readers import read_examples
     from kgplugin.shapes import load_shape
-    from kgplugin.store.building import read
     from kgplugin.store.dumps import record_line
     from kgplugin.store.hooks import Plugins
+    from kgplugin.store.loading.building import read
 
     form, plugins = load_shape(shape), Plugins()
     taught = [example for path in examples for example in read_examples(path, form)]

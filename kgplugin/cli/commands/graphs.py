@@ -11,8 +11,8 @@ def graphs(store: str, as_json: bool) -> None:
     import json
 
     from kgplugin.cli.tables import write_table
-    from kgplugin.store.catalogue import Catalogue
-    from kgplugin.store.triple_store import TripleStore
+    from kgplugin.store.catalogue.entries import Catalogue
+    from kgplugin.store.querying.triple_store import TripleStore
 
     with TripleStore(store, create=False) as triples:
         entries = Catalogue(triples.backend).entries()

@@ -101,9 +101,9 @@ def _printed(document: "Document", facts: list[Fact]) -> str:
 
 
 def _save(document: "Document", facts: list[Fact], output: str) -> None:
+    from kgplugin.atomic_files import written_whole
     from kgplugin.documents import cut_out
     from kgplugin.facts import citation
-    from kgplugin.store.whole_files import written_whole
 
     image = cut_out(document, *_extent(facts))
     if image is None:

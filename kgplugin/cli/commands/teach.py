@@ -34,8 +34,8 @@ def teach(context: click.Context, /, file: str | None, store: str, shape: str, *
     A --shape with a name that the store does not know starts a new one. With no FILE, the document is the one with
     the most doubt, and --show prints them all.
     """
+    from kgplugin.atomic_files import written_whole
     from kgplugin.store import KnowledgeGraph
-    from kgplugin.store.whole_files import written_whole
 
     examples, show, as_json, saved = (options.pop(name) for name in ("examples", "show", "as_json", "save_shape"))
     if as_json and not show:
@@ -94,8 +94,8 @@ def _document(
 ) -> tuple["Document", "Entry | None"]:
     """With its entry, if it is the store's copy. That is taken while the file is as it was loaded, pages and all."""
     from kgplugin.documents import open_document
+    from kgplugin.store.catalogue.nodes import digest
     from kgplugin.store.hooks import Plugins
-    from kgplugin.store.nodes import digest
 
     pages, language = options["pages"], options["language"]
     if file and (path := Path(file)).exists():

@@ -33,7 +33,7 @@ def watch(
     from itertools import chain
 
     from kgplugin.store import KnowledgeGraph, StoreError
-    from kgplugin.store.watching import Watched
+    from kgplugin.store.loading.watching import Watched
 
     watched = folder and Watched(folder, settle=2 * interval)
     with KnowledgeGraph(store) as kg, suppress(KeyboardInterrupt):

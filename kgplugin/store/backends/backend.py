@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Any
 
 import pyoxigraph as ox
 
-from kgplugin.store.queries import native, own_query, rows_of
+from kgplugin.store.querying.named_queries import native, own_query, rows_of
 
 if TYPE_CHECKING:
     from kgplugin.store.backends.changes import Change
-    from kgplugin.store.binding import Value
+    from kgplugin.store.querying.binding import Value
 
 KG = "https://w3id.org/kgplugin#"
 OWN = "urn:kgplugin:"
@@ -75,7 +75,7 @@ class Backend(ABC):
 
     def select(self, name: str, graph: str | None = None, **bindings: "Value | list[Value]") -> ox.QuerySolutions:
         """Run one of our own queries on one graph."""
-        from kgplugin.store.binding import bound
+        from kgplugin.store.querying.binding import bound
 
         answer = self.query(bound(own_query(name), bindings), [graph] if graph else None)
         assert isinstance(answer, ox.QuerySolutions)

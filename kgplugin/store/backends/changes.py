@@ -8,7 +8,7 @@ import pyoxigraph as ox
 from kgplugin.errors import InputError
 from kgplugin.store.backends.backend import KG, Node, quads_of
 from kgplugin.store.backends.embedded import dumped
-from kgplugin.store.refusals import syntax_error
+from kgplugin.store.querying.guard import syntax_error
 
 
 class Change:

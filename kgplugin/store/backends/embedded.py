@@ -8,7 +8,7 @@ import pyoxigraph as ox
 
 from kgplugin.errors import InputError
 from kgplugin.store.backends.backend import Answer, Backend, Graphs
-from kgplugin.store.sparql import names_dataset
+from kgplugin.store.querying.sparql import names_dataset
 
 
 class Embedded(Backend):
@@ -23,7 +23,7 @@ class Embedded(Backend):
         try:
             return self.reader().query(text, base_iri=base_iri, **dataset)
         except SyntaxError as error:
-            from kgplugin.store.refusals import syntax_error
+            from kgplugin.store.querying.guard import syntax_error
 
             raise syntax_error(error, text, False, base_iri) from None
         except RuntimeError as error:

@@ -9,10 +9,10 @@ from pathlib import Path
 
 import pyoxigraph as ox
 
+from kgplugin.atomic_files import written_whole
 from kgplugin.store.backends.changes import Change
 from kgplugin.store.backends.held import Held
-from kgplugin.store.nodes import CATALOGUE, READINGS, TEXTS
-from kgplugin.store.whole_files import written_whole
+from kgplugin.store.catalogue.nodes import CATALOGUE, READINGS, TEXTS
 
 
 class NQuadsFiles(Held):

@@ -15,8 +15,8 @@ from kgplugin.store.backends.changes import Change, data_blocks
 from kgplugin.store.backends.endpoint import Endpoint
 from kgplugin.store.backends.staging import commit_in_stages
 from kgplugin.store.errors import Refused, StoreError
-from kgplugin.store.queries import own_query, rows_of
-from kgplugin.store.sparql import form, names_dataset, tokens
+from kgplugin.store.querying.named_queries import own_query, rows_of
+from kgplugin.store.querying.sparql import form, names_dataset, tokens
 
 LARGEST_UPDATE = 64_000_000
 """Bytes of N-Quads that go in one request."""

@@ -22,9 +22,9 @@ from kgplugin.records import Reading, Record
 from kgplugin.resources import ONTOLOGIES
 from kgplugin.shapes import Shape, load_shape
 from kgplugin.store import Entry, KnowledgeGraph, StoredRecord, StoreError
-from kgplugin.store.building import Recipe, is_current, read
-from kgplugin.store.corrections import Corrected
+from kgplugin.store.catalogue.corrections import Corrected
 from kgplugin.store.hooks import Plugins
+from kgplugin.store.loading.building import Recipe, is_current, read
 
 SAMPLE = ONTOLOGIES / "sample.txt"
 BEHIND = "workbench: behind"

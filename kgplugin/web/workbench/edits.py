@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from kgplugin.shapes import Shape, parse_shape
 from kgplugin.store import KnowledgeGraph
-from kgplugin.store.nodes import now
+from kgplugin.store.catalogue.nodes import now
 
 KEPT = 50
 """Each holds a whole shape, and all are written at every change."""

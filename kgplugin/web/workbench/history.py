@@ -8,8 +8,8 @@ from flask import Blueprint, Response, abort, jsonify, render_template, request
 
 from kgplugin.examples import Example
 from kgplugin.store import Entry
-from kgplugin.store.corrections import Correction
-from kgplugin.store.lessons import Lesson, quotation
+from kgplugin.store.catalogue.corrections import Correction
+from kgplugin.store.catalogue.examples import Lesson, quotation
 from kgplugin.web.site import site
 from kgplugin.web.workbench.addresses import entry_of
 from kgplugin.web.workbench.desk import LINKS, desk

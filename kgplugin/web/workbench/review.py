@@ -12,8 +12,8 @@ from flask import Blueprint, Response, abort, jsonify, render_template, request
 from kgplugin.facts import span_of
 from kgplugin.records import SURE, Field, Record
 from kgplugin.store import Entry, KnowledgeGraph, named_queries
-from kgplugin.store.queries import rows_of
-from kgplugin.store.shelf import StoredRecord
+from kgplugin.store.loaded_graphs import StoredRecord
+from kgplugin.store.querying.named_queries import rows_of
 from kgplugin.web.site import site
 from kgplugin.web.workbench.addresses import entry_of
 from kgplugin.web.workbench.desk import desk

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from kgplugin.store.queries import query_text
+from kgplugin.store.querying.named_queries import query_text
 from kgplugin.web import tasks
 from kgplugin.web.site import site
 from kgplugin.web.workbench.things import Person, own_query, person_from

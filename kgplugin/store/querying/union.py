@@ -15,8 +15,8 @@ from itertools import count, pairwise
 
 import pyoxigraph as ox
 
-from kgplugin.store.patterns import Opaque, Patterns
-from kgplugin.store.sparql import COUNTING, tokens
+from kgplugin.store.querying.patterns import Opaque, Patterns
+from kgplugin.store.querying.sparql import COUNTING, tokens
 
 _SPELT_OUT = frozenset(["[", "(", "/", "!", "<<", "~"])
 _TESTS = ("FILTER", "BIND", "MINUS", "EXISTS")

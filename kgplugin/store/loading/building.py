@@ -18,14 +18,14 @@ from kgplugin.readers import reader_for
 from kgplugin.records import Reading
 from kgplugin.shapes import Shape
 from kgplugin.store.backends.changes import Change
-from kgplugin.store.catalogue import Entry
-from kgplugin.store.corrections import Corrected, Correction, carried
+from kgplugin.store.catalogue.corrections import Corrected, Correction, carried
+from kgplugin.store.catalogue.entries import Entry
+from kgplugin.store.catalogue.examples import Lesson, carried_lessons
+from kgplugin.store.catalogue.nodes import digest, now
+from kgplugin.store.catalogue.texts import Basis, cited_only, kept
 from kgplugin.store.hooks import Plugins
-from kgplugin.store.lessons import Lesson, carried_lessons
-from kgplugin.store.nodes import digest, now
-from kgplugin.store.reports import Report
-from kgplugin.store.sources import new_source_id, placement, sketch
-from kgplugin.store.texts import Basis, cited_only, kept
+from kgplugin.store.loading.reports import Report
+from kgplugin.store.loading.sources import new_source_id, placement, sketch
 
 
 @dataclass(frozen=True)

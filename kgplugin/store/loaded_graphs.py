@@ -14,14 +14,14 @@ from kgplugin.facts import DEFAULT_BASE, Naming, Violation
 from kgplugin.records import Reading, Record
 from kgplugin.shapes import Shape
 from kgplugin.store.backends.folder import Folder
-from kgplugin.store.catalogue import Catalogue, Entry
-from kgplugin.store.corrections import Corrected, Correction, kept_corrections
+from kgplugin.store.catalogue.corrections import Corrected, Correction, kept_corrections
+from kgplugin.store.catalogue.entries import Catalogue, Entry
+from kgplugin.store.catalogue.examples import Lesson, kept_lessons
+from kgplugin.store.catalogue.nodes import digest
+from kgplugin.store.catalogue.shapes import KeptShapes, ShapeName
+from kgplugin.store.catalogue.texts import MASK, Passages, kept_basis, kept_document
 from kgplugin.store.errors import NotFound
-from kgplugin.store.kept_shapes import KeptShapes, ShapeName
-from kgplugin.store.lessons import Lesson, kept_lessons
-from kgplugin.store.nodes import digest
-from kgplugin.store.texts import MASK, Passages, kept_basis, kept_document
-from kgplugin.store.triple_store import TripleStore
+from kgplugin.store.querying.triple_store import TripleStore
 
 if TYPE_CHECKING:
     from kgplugin.store.backends import Where
@@ -36,7 +36,7 @@ class StoredRecord(NamedTuple):
     """The IRI that has its facts: another where the book's mentions of one person were joined."""
 
 
-class Shelf(TripleStore):
+class LoadedGraphs(TripleStore):
     """Wherever a graph is asked for, the IRI of its document or of anything in it, or its file's name, will do."""
 
     def __init__(self, where: "Where", base: str | None = None, *, create: bool = True) -> None:

@@ -6,16 +6,16 @@ from kgplugin.errors import InputError
 from kgplugin.facts import record_of
 from kgplugin.facts.things import Assembly
 from kgplugin.records import Field, Reading, Record, Span
-from kgplugin.store.corrections import OF_PEOPLE, Anchor, Correction, quoted
+from kgplugin.store.catalogue.corrections import OF_PEOPLE, Anchor, Correction, quoted
 from kgplugin.store.errors import NotFound
-from kgplugin.store.shelf import Shelf
-from kgplugin.store.triple_store import checked_iri
+from kgplugin.store.loaded_graphs import LoadedGraphs
+from kgplugin.store.querying.triple_store import checked_iri
 
 _SUBJECTS = {"value": (1,), "delete": (1,), "check": (1,), "move": (1, 2), "same": (2,), "different": (2,)}
 
 
 def correction_of(
-    shelf: Shelf,
+    graphs: LoadedGraphs,
     kind: str,
     subjects: Sequence[str],
     by: str,
@@ -32,12 +32,12 @@ def correction_of(
         if kind in OF_PEOPLE and not record_of(subject):
             anchors.append(Anchor(subject=checked_iri(subject, "person").value))
             continue
-        entry, document, reading = shelf.entry(subject), shelf.document(subject), shelf.reading(subject)
+        entry, document, reading = graphs.entry(subject), graphs.document(subject), graphs.reading(subject)
         record, fields = _record(reading, subject), tuple[Field, ...]()
         if kind == "check":
             fields = tuple(own._replace(confidence=1.0) for own in record.fields)
         elif kind == "value":
-            fields = (_value(shelf, subject, record, path, value, span)._replace(corrected_by=by),)
+            fields = (_value(graphs, subject, record, path, value, span)._replace(corrected_by=by),)
         step = subject.partition(f"/{record.start}/")[2]
         example = quoted(document, record._replace(fields=fields))
         anchors.append(Anchor(entry.graph, entry.shape, example, step and f"/{step}", subject))
@@ -53,8 +53,8 @@ def _record(reading: Reading, iri: str) -> Record:
     raise NotFound(f"{iri}: no such record")
 
 
-def _value(shelf: Shelf, iri: str, record: Record, path: str, value: str | None, span: Span | None) -> Field:
-    shape, text = shelf.shape(iri), shelf.document(iri).text
+def _value(graphs: LoadedGraphs, iri: str, record: Record, path: str, value: str | None, span: Span | None) -> Field:
+    shape, text = graphs.shape(iri), graphs.document(iri).text
     if not path or (value is None and span is None):
         raise InputError("a corrected value needs a path and a value")
     path = shape.resolve(record.kind, path)

@@ -15,10 +15,10 @@ from kgplugin.facts import Naming
 from kgplugin.records import Field, Reading, Record
 from kgplugin.store.backends.backend import OWN, Backend
 from kgplugin.store.backends.changes import Change
-from kgplugin.store.catalogue import Entry
-from kgplugin.store.lessons import Lesson, quotation
-from kgplugin.store.nodes import CORRECTIONS, from_node, node_of, now
-from kgplugin.store.texts import MASK
+from kgplugin.store.catalogue.entries import Entry
+from kgplugin.store.catalogue.examples import Lesson, quotation
+from kgplugin.store.catalogue.nodes import CORRECTIONS, from_node, node_of, now
+from kgplugin.store.catalogue.texts import MASK
 
 OF_PEOPLE = ("same", "different")
 _NO_QUOTATION = Example("", 0, "", ())

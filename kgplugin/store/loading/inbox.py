@@ -13,15 +13,15 @@ from pathlib import Path
 
 import pyoxigraph as ox
 
+from kgplugin.atomic_files import written_whole
 from kgplugin.documents import Document, Source, decode
 from kgplugin.errors import InputError
 from kgplugin.store.backends.backend import KG, OWN, Backend, Node
 from kgplugin.store.backends.changes import Change
+from kgplugin.store.catalogue.nodes import INBOX, from_node, node_of, now
 from kgplugin.store.errors import NotFound, Refused, StoreError
-from kgplugin.store.nodes import INBOX, from_node, node_of, now
-from kgplugin.store.queries import own_query, rows_of
-from kgplugin.store.reports import Report
-from kgplugin.store.whole_files import written_whole
+from kgplugin.store.loading.reports import Report
+from kgplugin.store.querying.named_queries import own_query, rows_of
 
 JOB = f"{OWN}job:"
 MOST_ATTEMPTS = 3

@@ -47,6 +47,6 @@ def guard(text: str, *, update: bool = False, base_iri: str | None = None) -> No
     """Raise `InputError` for SERVICE, LOAD, deep nesting and long chains. Nothing is run."""
     is_large = len(text) > LONGEST or sum(map(text.count, "([{<")) > DEEPEST
     if is_large or any(word in text.lower() for word in ("service", "load", "\\u")):
-        from kgplugin.store.refusals import check
+        from kgplugin.store.querying.guard import check
 
         check(text, update, base_iri)

@@ -15,9 +15,9 @@ from kgplugin.documents import Document
 from kgplugin.records import Field, Question, Reading, Record
 from kgplugin.store.backends.backend import Backend
 from kgplugin.store.backends.changes import Change
-from kgplugin.store.catalogue import Entry
+from kgplugin.store.catalogue.entries import Entry
+from kgplugin.store.catalogue.nodes import READINGS, TEXTS, node_of, readable
 from kgplugin.store.errors import NotFound
-from kgplugin.store.nodes import READINGS, TEXTS, node_of, readable
 
 MASK = "░"
 

@@ -8,7 +8,7 @@ import pyoxigraph as ox
 
 from kgplugin.errors import InputError
 from kgplugin.resources import QUERIES
-from kgplugin.store.sparql import form
+from kgplugin.store.querying.sparql import form
 
 Row = dict[str, Any]
 

@@ -10,10 +10,10 @@ from kgplugin.errors import InputError
 from kgplugin.shapes import Shape, bundled_shapes, load_shape, parse_shape
 from kgplugin.store.backends.backend import OWN, Backend, Node
 from kgplugin.store.backends.changes import Change
-from kgplugin.store.catalogue import Entry
+from kgplugin.store.catalogue.entries import Entry
+from kgplugin.store.catalogue.nodes import SHAPES, digest, node_of, readable
 from kgplugin.store.errors import NotFound
-from kgplugin.store.nodes import SHAPES, digest, node_of, readable
-from kgplugin.store.triple_store import checked_iri
+from kgplugin.store.querying.triple_store import checked_iri
 
 ShapeName = str | Path | Shape
 

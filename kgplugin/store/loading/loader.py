@@ -18,13 +18,13 @@ from kgplugin.documents import Document
 from kgplugin.errors import InputError
 from kgplugin.store.backends.backend import Backend
 from kgplugin.store.backends.changes import Change
-from kgplugin.store.building import Built, Recipe, Task, is_current, report_of, target_of
-from kgplugin.store.catalogue import Catalogue, Entry
-from kgplugin.store.corrections import kept_corrections
-from kgplugin.store.nodes import digest
-from kgplugin.store.reports import Report
-from kgplugin.store.texts import kept_document
-from kgplugin.store.workers import Finished, Workers, attempt
+from kgplugin.store.catalogue.corrections import kept_corrections
+from kgplugin.store.catalogue.entries import Catalogue, Entry
+from kgplugin.store.catalogue.nodes import digest
+from kgplugin.store.catalogue.texts import kept_document
+from kgplugin.store.loading.building import Built, Recipe, Task, is_current, report_of, target_of
+from kgplugin.store.loading.reports import Report
+from kgplugin.store.loading.workers import Finished, Workers, attempt
 
 File = str | Path | Document
 

@@ -12,8 +12,8 @@ from kgplugin.readers import read_examples
 from kgplugin.shapes import Shape
 from kgplugin.store.backends.backend import OWN, Backend
 from kgplugin.store.backends.changes import Change
-from kgplugin.store.catalogue import Entry
-from kgplugin.store.nodes import EXAMPLES, digest, from_node, node_of, now
+from kgplugin.store.catalogue.entries import Entry
+from kgplugin.store.catalogue.nodes import EXAMPLES, digest, from_node, node_of, now
 
 Examples = str | Path | Example | Iterable[str | Path | Example] | None
 

@@ -14,8 +14,8 @@ from functools import cached_property
 from typing import NamedTuple
 
 from kgplugin.documents import Document
-from kgplugin.store.catalogue import Entry
-from kgplugin.store.nodes import digest
+from kgplugin.store.catalogue.entries import Entry
+from kgplugin.store.catalogue.nodes import digest
 
 PLACES = 32
 RUNS = 20

@@ -10,12 +10,12 @@ import pyoxigraph as ox
 from kgplugin.errors import InputError
 from kgplugin.store.backends import connect
 from kgplugin.store.backends.backend import Answer, Graphs
-from kgplugin.store.queries import native, query_text, rows_of
-from kgplugin.store.sparql import guard, may_repeat
+from kgplugin.store.querying.named_queries import native, query_text, rows_of
+from kgplugin.store.querying.sparql import guard, may_repeat
 
 if TYPE_CHECKING:
     from kgplugin.store.backends import Where
-    from kgplugin.store.binding import Bindings, Value
+    from kgplugin.store.querying.binding import Bindings, Value
 
 
 def checked_iri(iri: str, what: str = "graph") -> ox.NamedNode:
@@ -74,12 +74,12 @@ class TripleStore:
         """pyoxigraph's own lazy answer to SPARQL text. Read it on this thread, before the next one or `close`."""
         guard(sparql, base_iri=base_iri)
         if bind:
-            from kgplugin.store.binding import bound
+            from kgplugin.store.querying.binding import bound
 
             sparql = bound(sparql, bind)
             guard(sparql, base_iri=base_iri)
         if may_repeat(sparql) and (default_graphs is None or len(default_graphs) > 1):
-            from kgplugin.store.union import merged
+            from kgplugin.store.querying.union import merged
 
             sparql = merged(sparql, base_iri, lambda: not default_graphs and self.backend.copies_adjoin())
         answer = self.backend.query(sparql, default_graphs, named_graphs, base_iri)

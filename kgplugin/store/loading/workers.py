@@ -8,8 +8,8 @@ from itertools import islice
 from typing import Any, NamedTuple, cast
 
 from kgplugin.errors import InputError, KgpluginError
-from kgplugin.store.building import Built, Task, build
-from kgplugin.store.reports import Report
+from kgplugin.store.loading.building import Built, Task, build
+from kgplugin.store.loading.reports import Report
 
 AHEAD = 4
 """Documents in hand for each worker. This bounds the memory of a load."""

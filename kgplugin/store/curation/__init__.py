@@ -1,0 +1,1 @@
+"""The teaching loop: questions, answers, corrections and their history."""

@@ -1,0 +1,1 @@
+"""Guard, bind and run SPARQL. Nothing here imports a reader, so a query starts quickly."""
