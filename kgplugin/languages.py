@@ -42,8 +42,8 @@ def vocabularies() -> dict[str, list[Words]]:
 
 def _entries(path: Path, value: Any, keys: tuple[str, ...] = ()) -> Iterator[Words]:
     if isinstance(value, dict):
-        for key, own in value.items():
-            yield from _entries(path, own, (*keys, key))
+        for key, inner in value.items():
+            yield from _entries(path, inner, (*keys, key))
     elif isinstance(value, str) and len(keys) in (2, 3):
         yield Words(keys[0], keys[1], "".join(keys[2:]), value.split())
     else:

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from kgplugin.languages import plain, vocabularies
-from kgplugin.lists.lexicon import language_of
+from kgplugin.lists.tokens.cue_words import language_of
 from kgplugin.resources import ONTOLOGIES
 
 ROOT = Path(__file__).parents[1]

@@ -12,9 +12,9 @@ from unicodedata import normalize
 from kgplugin.errors import InputError
 from kgplugin.examples import Example
 from kgplugin.lists.evaluation.labels import FIRST_KIND
-from kgplugin.lists.example_files import fitted
-from kgplugin.lists.labelled_text import TAG, parse_labelled
-from kgplugin.lists.tightening import shared_start
+from kgplugin.lists.labels.example_files import fitted
+from kgplugin.lists.labels.inline import TAG, parse_labelled
+from kgplugin.lists.regexes.tightening import shared_start
 from kgplugin.records import Field, Question, Record, Span, unindexed
 from kgplugin.shapes import Shape
 from kgplugin.shapes.shape import folded, steps_of

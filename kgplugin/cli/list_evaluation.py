@@ -10,7 +10,7 @@ import click
 from kgplugin.atomic_files import written_whole
 from kgplugin.cli.progress import progress
 from kgplugin.cli.tables import write_table
-from kgplugin.lists.bundled import bundle_for
+from kgplugin.lists.bundled.catalogue import bundled_name_for
 from kgplugin.lists.evaluation.labels import fitting_shape, label_files, read_labelled
 from kgplugin.lists.evaluation.plot import plot
 from kgplugin.lists.evaluation.scores import LEVELS, Score
@@ -30,7 +30,7 @@ def report(paths: Sequence[Path], *, shape: str | None, budget: int, picture: Pa
             trials.append(run_trial(document, chosen, budget))
             bar.step()
     total = pooled(trials, counted(len(trials), "document") if len(trials) > 1 else trials[0].name)
-    bundled = sorted({base.name for own in shapes if (base := bundle_for(own))})
+    bundled = sorted(filter(None, set(map(bundled_name_for, shapes))))
     if as_json:
         figures = {"bundled": bundled, **_figures(total), "documents": [*map(_figures, trials)]}
         click.echo(json.dumps(figures))

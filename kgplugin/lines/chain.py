@@ -6,10 +6,10 @@ A feature is a number below BUCKETS, and a line has one from each of a fixed lis
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
-import numba
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from kgplugin.jit import jit
 from kgplugin.lines.tokens import Column
 
 Scores = NDArray[np.float64]
@@ -106,7 +106,7 @@ def _odds(scores: Scores) -> Scores:
     return odds
 
 
-@numba.njit("(f8[:, ::1], i8[::1], i4[::1], f8[:, ::1])", cache=True)
+@jit("(f8[:, ::1], i8[::1], i4[::1], f8[:, ::1])")
 def _add_weights(scores: Scores, features: Column, rows: NDArray[np.int32], weights: Scores) -> None:
     for line in range(len(scores)):
         row = rows[features[line]]
@@ -114,7 +114,7 @@ def _add_weights(scores: Scores, features: Column, rows: NDArray[np.int32], weig
             scores[line, state] += weights[row, state]
 
 
-@numba.njit("(f8[:, ::1], f8[:, ::1], i8[::1], f8[::1])", cache=True)
+@jit("(f8[:, ::1], f8[:, ::1], i8[::1], f8[::1])")
 def add_votes(scores: Scores, chances: Scores, groups: Column, pull: Scores) -> None:
     """Add to each line's scores the share of each state among the other lines of its group, times `pull`."""
     sums, sizes = np.zeros_like(chances), np.bincount(groups)
@@ -126,7 +126,7 @@ def add_votes(scores: Scores, chances: Scores, groups: Column, pull: Scores) -> 
             scores[line, state] += pull[state] * (sums[group, state] - chances[line, state]) / sizes[group]
 
 
-@numba.njit("(f8[:, ::1], f8[:, ::1])", cache=True)
+@jit("(f8[:, ::1], f8[:, ::1])")
 def _decode(odds: Scores, steps: Scores) -> tuple[Column, Scores, Scores, Scores]:
     """Viterbi and forward-backward together, scaled at each line."""
     length, size = odds.shape

@@ -11,6 +11,7 @@ import numba
 import numpy as np
 from numpy.typing import NDArray
 
+from kgplugin.jit import jit
 from kgplugin.languages import plain
 
 Column = NDArray[np.int64]
@@ -56,7 +57,7 @@ def tokenize(lines: Sequence[str]) -> Tokens:
     return Tokens(*_scan(codes, ends, _KINDS, _FOLDED))
 
 
-@numba.njit((numba.types.Array(numba.uint32, 1, "C", readonly=True), *[numba.int64[::1]] * 3), cache=True)
+@jit((numba.types.Array(numba.uint32, 1, "C", readonly=True), *[numba.int64[::1]] * 3))
 def _scan(codes: NDArray[np.uint32], ends: Column, kinds: Column, folded: Column) -> tuple[Column, ...]:
     word, form, width = np.empty(len(codes), np.int64), np.empty(len(codes), np.int64), np.empty(len(codes), np.int64)
     bounds = np.zeros(len(ends) + 1, np.int64)

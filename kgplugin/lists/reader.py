@@ -10,18 +10,19 @@ from typing import TYPE_CHECKING
 from kgplugin.collecting import without_collecting
 from kgplugin.errors import InputError
 from kgplugin.examples import Example, text_hash
-from kgplugin.lists.assembly import assemble
-from kgplugin.lists.bundled import bundle
-from kgplugin.lists.example_files import check_spans, fitted
-from kgplugin.lists.found import Found
-from kgplugin.lists.holding import held, rooted
-from kgplugin.lists.induction import induce
-from kgplugin.lists.inference import completed
-from kgplugin.lists.lessons import Lesson, lesson_of
+from kgplugin.lists.adapting.induction import induce
+from kgplugin.lists.adapting.passages import Passage, passage_of
+from kgplugin.lists.adapting.self_training import self_train
+from kgplugin.lists.bundled.bundle import bundle
+from kgplugin.lists.labels.example_files import check_spans, fitted
+from kgplugin.lists.nesting.beam_search import decode_nested
 from kgplugin.lists.questions import questions, weigh_unknown_cues
-from kgplugin.lists.references import resolved
-from kgplugin.lists.rehearsal import rehearse
-from kgplugin.lists.words import words_of
+from kgplugin.lists.records.assembly import assemble
+from kgplugin.lists.records.inferred_fields import with_inferred
+from kgplugin.lists.records.overrides import with_known_parents, with_overrides
+from kgplugin.lists.records.references import resolve_references
+from kgplugin.lists.records.tagged_text import TaggedText
+from kgplugin.lists.tokens.word_table import words_of
 from kgplugin.records import Reading, Record, Span
 from kgplugin.shapes import Shape, load_shape
 
@@ -62,20 +63,20 @@ class ListReader:
     def read(self, text: str) -> Reading:
         """The best guess at every record of the text, and the questions that would settle most."""
         document = text_hash(text) if self.examples else ""
-        own = Lesson.of(text, words_of(text), [example for example in self.examples if example.document == document])
-        others = [lesson_of(example) for example in self.examples if example.document != document]
-        learned = induce(others + own.narrowed(), self.shape, own.typical(TYPICAL))
-        if learned is None:
+        whole = Passage.of(text, words_of(text), [example for example in self.examples if example.document == document])
+        others = [passage_of(example) for example in self.examples if example.document != document]
+        adapted = induce(others + whole.narrowed(), self.shape, whole.typical(TYPICAL))
+        if adapted is None:
             return Reading(())
-        rehearse(learned, own)
-        told = learned.told(own)
-        decided, places = learned.wrapper.read(own.words, told, learned.under)
-        weigh_unknown_cues(own.words, told, decided)
-        found = Found(text, own.words, decided, learned, places)
-        fields = resolved(found)
-        records = held(completed(found, fields, *assemble(found, fields)), own.examples)
-        asked = questions(found, fields, told, records)
-        return Reading(rooted(records), tuple(asked))
+        self_train(adapted, whole)
+        constraints = adapted.constraints(whole)
+        predictions, places = decode_nested(adapted.wrapper, whole.words, constraints, adapted.under)
+        weigh_unknown_cues(whole.words, constraints, predictions)
+        tagged = TaggedText(text, whole.words, predictions, adapted, places)
+        fields = resolve_references(tagged)
+        records = with_overrides(with_inferred(tagged, fields, *assemble(tagged, fields)), whole.examples)
+        asked = questions(tagged, fields, constraints, records)
+        return Reading(with_known_parents(records), tuple(asked))
 
     def regexes(self, text: str) -> "list[RecordRegex]":
         """The wrapper as regexes, one for each type of record, tightened to what it finds in the text."""

@@ -13,7 +13,7 @@ from functools import cache
 from heapq import nlargest
 
 from kgplugin.examples import Example, text_hash
-from kgplugin.lists.bundled import bundle_for
+from kgplugin.lists.bundled.catalogue import bundled_name_for
 from kgplugin.lists.reader import ListReader
 from kgplugin.records import SURE, Field, Reading, Record, Span
 from kgplugin.shapes import Shape
@@ -30,7 +30,12 @@ def _wording(text: str) -> set[str]:
 
 
 def _facts(reading: Reading) -> dict[Span, str]:
-    return {(own.start, own.end): own.path for record in reading.sure() for own in record.fields if not own.inferred}
+    return {
+        (field.start, field.end): field.path
+        for record in reading.sure()
+        for field in record.fields
+        if not field.inferred
+    }
 
 
 def _overlaps(one: Field | Record, *spans: Span) -> bool:
@@ -43,35 +48,37 @@ def _clashes(one: Field, other: Field) -> bool:
     )
 
 
-def _filled(record: Record, offered: Record, told: Sequence[Span]) -> Record:
-    sure = [own for own in record.fields if own.confidence >= SURE]
+def _filled(record: Record, offered: Record, labelled: Sequence[Span]) -> Record:
+    sure = [field for field in record.fields if field.confidence >= SURE]
     new = [
-        own
-        for own in offered.fields
-        if own.confidence >= SURE
-        and (own.inferred or record.start <= own.start)
-        and not any(_clashes(own, other) for other in sure)
-        and not _overlaps(own, *told)
+        field
+        for field in offered.fields
+        if field.confidence >= SURE
+        and (field.inferred or record.start <= field.start)
+        and not any(_clashes(field, other) for other in sure)
+        and not _overlaps(field, *labelled)
     ]
-    kept = [own for own in record.fields if not any(_clashes(own, other) for other in new)]
-    fields = tuple(sorted(kept + new, key=lambda own: (own.inferred, own.start)))
-    return record._replace(end=max(record.end, *(own.end for own in fields)), fields=fields)
+    kept = [field for field in record.fields if not any(_clashes(field, other) for other in new)]
+    fields = tuple(sorted(kept + new, key=lambda field: (field.inferred, field.start)))
+    return record._replace(end=max(record.end, *(field.end for field in fields)), fields=fields)
 
 
-def joined(reading: Reading, other: Reading, told: Sequence[Span]) -> Reading:
+def joined(reading: Reading, other: Reading, labelled: Sequence[Span]) -> Reading:
     """A reading with the sure fields of another, where it has none itself and the user has said nothing."""
     records, starts = list(reading.records), [record.start for record in reading.records]
     ends, added, places = [record.end for record in records], [], {}
     for offered in other.records:
         low, high = bisect_right(ends, offered.start), bisect_left(starts, offered.end)
         if low + 1 == high and records[low].kind == offered.kind and abs(starts[low] - offered.start) < 4:
-            records[low], places[offered.start] = _filled(records[low], offered, told), starts[low]
-        elif low >= high and not _overlaps(offered, *told):
+            records[low], places[offered.start] = _filled(records[low], offered, labelled), starts[low]
+        elif low >= high and not _overlaps(offered, *labelled):
             places[offered.start] = offered.start
             added.append(offered._replace(parent=places.get(offered.parent)))  # type: ignore[arg-type]
     whole = Reading(tuple(sorted(records + added, key=lambda record: record.start)))
     settled = _facts(whole).keys() - _facts(reading).keys()
-    asked = (own for own in reading.questions or other.questions if (own.start, own.end) not in settled)
+    asked = (
+        question for question in reading.questions or other.questions if (question.start, question.end) not in settled
+    )
     return Reading(whole.records, tuple(asked))
 
 
@@ -82,7 +89,9 @@ def _matching(text: str, others: dict[str, list[Example]], read: Callable[..., R
     parts = (text[at : at + SAMPLE // 4] for at in range(0, len(text), max(SAMPLE, len(text)) // 4))
     sample = text if len(text) <= SAMPLE else "\n\n".join(parts)
     wording = _wording(sample)
-    likeness = {other: len(wording & _wording(" ".join(one.passage for one in own))) for other, own in others.items()}
+    likeness = {
+        other: len(wording & _wording(" ".join(one.passage for one in examples))) for other, examples in others.items()
+    }
     known, sizes = _facts(read(sample)) if alone else {}, {}
     for other in nlargest(MOST_TRIED, others, key=likeness.__getitem__):
         facts = _facts(read(sample, other))
@@ -107,18 +116,22 @@ class Repository:
         by_document: dict[str, list[Example]] = defaultdict(list)
         for example in self.examples:
             by_document[example.document].append(example)
-        own = by_document.pop(text_hash(text), [])
+        taught_here = by_document.pop(text_hash(text), [])
 
         @cache  # a short text is its own sample
         def read(part: str, other: str = "") -> Reading:
-            return ListReader(self.shape, by_document.get(other, []) + own).read(part)
+            return ListReader(self.shape, by_document.get(other, []) + taught_here).read(part)
 
-        alone = bool(bundle_for(self.shape)) or any(not one.within for one in own)  # answers show no whole record
+        alone = bool(bundled_name_for(self.shape)) or any(
+            not one.within for one in taught_here
+        )  # answers show no whole record
         matching = _matching(text, by_document, read, alone)
         reading = read(text, matching.pop(0)) if matching and not alone else read(text)
-        told = [
-            span for one in own for span in ([one.within] if one.within else [record[:2] for record in one.records])
+        labelled = [
+            span
+            for one in taught_here
+            for span in ([one.within] if one.within else [record[:2] for record in one.records])
         ]
         for other in matching:
-            reading = joined(reading, read(text, other), told)
+            reading = joined(reading, read(text, other), labelled)
         return reading

@@ -2,12 +2,12 @@
 
 from kgplugin import ListReader
 from kgplugin.documents import clean
-from kgplugin.lists.labelled_text import parse_labelled
+from kgplugin.lists.labels.inline import parse_labelled
 
 
 def values(text, record):
     """The value of each path."""
-    return {own.path: own.value or clean(text[own.start : own.end]) for own in record.fields}
+    return {field.path: field.value or clean(text[field.start : field.end]) for field in record.fields}
 
 
 def outline(text, records):
@@ -15,12 +15,14 @@ def outline(text, records):
     depths, lines = {None: -1}, []
     for record in records:
         depths[record.start] = depths[record.parent] + 1
-        fields = (
-            f"{own.path} {'~' if own.inferred else '='} {own.value or clean(text[own.start : own.end])}{_hedge(own)}"
-            for own in record.fields
-        )
+        fields = (_written(text, field) for field in record.fields)
         lines.append(f"{'  ' * depths[record.start]}{record.kind}{_hedge(record)}: {' | '.join(fields)}")
     return lines
+
+
+def _written(text, field):
+    value = field.value or clean(text[field.start : field.end])
+    return f"{field.path} {'~' if field.inferred else '='} {value}{_hedge(field)}"
 
 
 def _hedge(part):

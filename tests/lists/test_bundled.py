@@ -8,7 +8,7 @@ from lists.outlines import outline
 from kgplugin import Field, ListReader, Record
 from kgplugin.records import Reading
 
-SAMPLES = {f"{own.parent.name}/{own.stem}": own for own in sorted(Path(__file__).parent.glob("samples/*/*.txt"))}
+SAMPLES = {f"{path.parent.name}/{path.stem}": path for path in sorted(Path(__file__).parent.glob("samples/*/*.txt"))}
 TYPESETTING = {
     "ligatures": lambda text: text.replace("fi", "ﬁ").replace("st", "ﬆ"),
     "soft hyphens": lambda text: text.replace("ar", "a\xadr").replace("ch", "c\xadh"),
@@ -27,11 +27,13 @@ def read(name, change=str):
 def test_a_page_gives_its_records_and_most_are_sure(name):
     text, reading, expected = read(name)
     assert outline(text, reading.records) == expected
-    assert sum(len(own.fields) for own in reading.sure()) >= 0.8 * sum(len(own.fields) for own in reading.records)
+    assert sum(len(record.fields) for record in reading.sure()) >= 0.8 * sum(
+        len(record.fields) for record in reading.records
+    )
 
 
 @pytest.mark.parametrize("change", TYPESETTING.values(), ids=TYPESETTING)
-@pytest.mark.parametrize("name", [own for own in SAMPLES if "style-" in own or "directory/" in own])
+@pytest.mark.parametrize("name", [name for name in SAMPLES if "style-" in name or "directory/" in name])
 def test_typesetting_changes_no_fact(name, change):
     text, reading, expected = read(name, change)
     assert outline(text, reading.records) == expected
@@ -51,7 +53,7 @@ def test_typesetting_changes_no_fact(name, change):
 )
 def test_an_inferred_field_cites_the_words_that_it_follows_from(name, record, path, before, cited):
     text, reading, _ = read(name)
-    (field,) = (own for own in reading.records[record].fields if own.path == path)
+    (field,) = (field for field in reading.records[record].fields if field.path == path)
     assert field.inferred
     assert (field.start, text[field.start : field.end]) == (text.index(before) + len(before), cited)
 
@@ -60,7 +62,7 @@ def test_each_marriage_has_its_own_list_and_lead_in():
     text, reading, _ = read("family/several-marriages")
     _, first, second, third = reading.records
     assert first.list == second.list != third.list
-    assert [text[slice(*own.lead_in)] for own in (second, third)] == [
+    assert [text[slice(*record.lead_in)] for record in (second, third)] == [
         "Children by first wife:",
         "Children by Mary Cole:",
     ]
@@ -69,27 +71,27 @@ def test_each_marriage_has_its_own_list_and_lead_in():
 def test_an_infant_has_no_name():
     text = "7. Abel Quill, b. 1730; m. Lois Fenn. Children:\n    1. Eli, b. 1756.\n    2. Infant, b. 1758, d. young.\n"
     infant = ListReader.bundled("family").read(text).records[-1]
-    assert [own.path for own in infant.fields] == ["ChildNumber", "Birth.Date"]
+    assert [field.path for field in infant.fields] == ["ChildNumber", "Birth.Date"]
 
 
 def test_a_lead_in_with_an_exception_gives_nothing():
     text = "7. Abel Quill, b. 1730; m. Lois Fenn.\nChildren, all born in Eastwick except Eli, born in Millbrook:\n"
     text += "    1. Eli, b. 1756.\n    2. Huldah, b. 1758.\n"
     children = ListReader.bundled("family").read(text).records[1:]
-    assert [[own.path for own in child.fields] for child in children] == [["ChildNumber", "Name", "Birth.Date"]] * 2
+    assert [[field.path for field in child.fields] for child in children] == [["ChildNumber", "Name", "Birth.Date"]] * 2
 
 
 def test_a_list_may_be_nested_far_deeper_than_a_page_is_wide():
     text = "1. Abel Quill, b. 1500. Children:\n"
     text += "".join(f"{'  ' * depth}1. Eli, b. {1500 + depth}. Children:\n" for depth in range(1, 101))
     records = ListReader.bundled("family").read(text).records
-    assert [own.parent for own in records[1:]] == [own.start for own in records[:100]]
+    assert [record.parent for record in records[1:]] == [record.start for record in records[:100]]
 
 
 def test_a_doubtful_parent_is_guessed_and_not_asserted():
     head = Record(0, 4, "Head", (Field("Name", 0, 4),))
     child = Record(5, 8, "Child", (Field("Name", 5, 8),), parent=0, parent_confidence=0.6)
-    assert [own.parent for own in Reading((head, child)).sure()] == [None, None]
+    assert [record.parent for record in Reading((head, child)).sure()] == [None, None]
     assert Reading((head, child._replace(parent_confidence=0.9))).sure()[1].parent == 0
     assert Record.from_dict(child.to_dict()) == child
 
@@ -98,4 +100,4 @@ def test_a_doubtful_parent_is_guessed_and_not_asserted():
 def test_the_death_of_a_relative_is_not_asserted(remark):
     text = f"7. Abel Quill, b. 1920; m. Lois Fenn. Children:\n    1. Carol, b. 1950; {remark}.\n    2. Paul, b. 1952.\n"
     carol = ListReader.bundled("family").read(text).sure()[1]
-    assert [own.path for own in carol.fields] == ["ChildNumber", "Name", "Birth.Date"]
+    assert [field.path for field in carol.fields] == ["ChildNumber", "Name", "Birth.Date"]

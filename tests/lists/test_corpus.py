@@ -16,11 +16,11 @@ def labelled(path):
 
 
 def printed(records):
-    return {own[:3] for record in records for own in record.fields if not own.inferred}
+    return {field[:3] for record in records for field in record.fields if not field.inferred}
 
 
 def places(records):
-    return [(own.start, own.kind, own.parent) for own in records]
+    return [(record.start, record.kind, record.parent) for record in records]
 
 
 @pytest.fixture(scope="module")
@@ -34,7 +34,7 @@ def families(corpus):
 def test_all_the_children_are_under_the_right_head(families, name):
     _, right, reading = families[name]
     assert places(reading.sure()) == places(right)
-    assert sum(own.parent is not None for own in reading.sure()) == 15
+    assert sum(record.parent is not None for record in reading.sure()) == 15
 
 
 def test_every_field_of_a_clean_page_is_right_and_asserted(families):
@@ -47,12 +47,12 @@ def test_one_record_of_each_kind_is_enough_with_no_shape(families):
     reader.teach(text, right[:2])
     records = reader.read(text).records
     assert places(records) == places(right)
-    assert Scorer(text, right, [own[:2] for own in right[:2]]).score(records)["word"].f > 90
+    assert Scorer(text, right, [record[:2] for record in right[:2]]).score(records)["word"].f > 90
 
 
 def test_the_family_reader_needs_no_label(families):
     scores = [Scorer(text, right, []).score(reading.records)["word"] for text, right, reading in families.values()]
-    assert min(own.f for own in scores) > 80
+    assert min(score.f for score in scores) > 80
     assert sum(scores[1:], scores[0]).f > 92
 
 
@@ -65,16 +65,16 @@ def test_what_is_asserted_is_precise_and_most_of_what_there_is(families):
 
 @pytest.mark.parametrize(("low", "high"), [(0, SURE), (SURE, 0.95), (0.95, 1)])
 def test_confidence_is_calibrated(families, low, high):
-    odds, hits = [], []
+    confidences, hits = [], []
     for text, right, reading in families.values():
-        key = lambda own, text=text: (unindexed(own.path), own.start, text[own.start : own.end].strip(".,"))  # noqa: E731
-        known = {key(own) for record in right for own in record.fields}
-        for own in (own for record in reading.records for own in record.fields if not own.inferred):
-            if low < own.confidence <= high and right[0].start <= own.start < right[-1].end:
-                odds.append(own.confidence)
-                hits.append(key(own) in known)
-    assert len(odds) > 50
-    assert sum(hits) / len(hits) == pytest.approx(sum(odds) / len(odds), abs=0.03 + (1 - low) / 6)
+        key = lambda field, text=text: (unindexed(field.path), field.start, text[field.start : field.end].strip(".,"))  # noqa: E731
+        known = {key(field) for record in right for field in record.fields}
+        for field in (field for record in reading.records for field in record.fields if not field.inferred):
+            if low < field.confidence <= high and right[0].start <= field.start < right[-1].end:
+                confidences.append(field.confidence)
+                hits.append(key(field) in known)
+    assert len(confidences) > 50
+    assert sum(hits) / len(hits) == pytest.approx(sum(confidences) / len(confidences), abs=0.03 + (1 - low) / 6)
 
 
 def test_the_directory_reader_needs_no_label(corpus):
@@ -86,8 +86,8 @@ def test_the_directory_reader_needs_no_label(corpus):
 
 def test_the_index_of_a_whole_book_yields_no_people(corpus):
     text = (corpus / "books" / "horton.txt").read_text("utf-8")
-    index_lines = {own.start(1) for own in re.finditer(r"(?m)^ *([A-Z][A-Za-z. ]+,?(?: \d{1,3},?)+)\.? *$", text)}
+    index_lines = {match.start(1) for match in re.finditer(r"(?m)^ *([A-Z][A-Za-z. ]+,?(?: \d{1,3},?)+)\.? *$", text)}
     records = ListReader.bundled("family").read(text).sure()
     assert len(index_lines) > 1000
     assert len(records) > 1000
-    assert len(index_lines & {own.start for own in records}) < len(index_lines) / 200
+    assert len(index_lines & {record.start for record in records}) < len(index_lines) / 200

@@ -7,7 +7,7 @@ from kgplugin.lists.evaluation.crf import Crf
 from kgplugin.lists.evaluation.labels import fitting_shape, label_files, read_labelled
 from kgplugin.lists.evaluation.scores import Disagreement, Score, Scorer
 from kgplugin.lists.evaluation.trial import pooled, run_trial
-from kgplugin.lists.labelled_text import parse_labelled
+from kgplugin.lists.labels.inline import parse_labelled
 
 RIGHT = """\
 <C><Name>Ann Lee</Name>, b. <Born>1772</Born></C>
@@ -24,7 +24,7 @@ WRONG = """\
 
 
 def test_only_unshown_words_of_labelled_paths_in_the_labelled_stretch_are_scored():
-    (text, right), (_, wrong) = (parse_labelled(own, ["C"]) for own in (RIGHT, WRONG))
+    (text, right), (_, wrong) = (parse_labelled(labelled, ["C"]) for labelled in (RIGHT, WRONG))
     scorer = Scorer(text, right, [right[0][:2]])
     assert scorer.score(wrong) == {"word": Score(5, 6, 6), "field": Score(2, 4, 4), "record": Score(1, 2, 2)}
     assert scorer.compare(right, wrong) == {
@@ -43,9 +43,9 @@ def test_the_measures():
 
 def test_the_crf_learns_from_one_record():
     text, records = parse_labelled(RIGHT, ["C"])
-    crf = Crf(text, [own[:2] for own in records])
+    crf = Crf(text, [record[:2] for record in records])
     crf.teach(records[0])
-    assert [own.fields for own in crf.read()] == [own.fields for own in records]
+    assert [record.fields for record in crf.read()] == [record.fields for record in records]
 
 
 def test_a_trial_keeps_to_its_budget_and_scores_every_point_on_the_same_words(corpus):
@@ -53,7 +53,7 @@ def test_a_trial_keeps_to_its_budget_and_scores_every_point_on_the_same_words(co
     trial = run_trial(read_labelled(corpus / "families" / "franssen.jsonl", shape), shape, budget=30)
     assert trial.curve[0].labels == 0
     assert 25 < trial.curve[-1].labels <= 30
-    assert len({own["word"].labelled for point in trial.curve for own in point.scores.values()}) == 1
+    assert len({scores["word"].labelled for point in trial.curve for scores in point.scores.values()}) == 1
     first, last = (point.scores["CRF"]["word"] for point in (trial.curve[0], trial.curve[-1]))
     assert (first.f, last.f > 60) == (0, True)
     both = pooled([trial, trial], "twice").curve[-1]
@@ -63,11 +63,11 @@ def test_a_trial_keeps_to_its_budget_and_scores_every_point_on_the_same_words(co
 def test_a_folder_gives_its_labels_and_they_give_a_shape(tmp_path):
     text, records = parse_labelled(RIGHT, ["C"])
     (tmp_path / "a.txt").write_text(text)
-    (tmp_path / "a.jsonl").write_text("\n".join(json.dumps(own.to_dict()) for own in records))
+    (tmp_path / "a.jsonl").write_text("\n".join(json.dumps(record.to_dict()) for record in records))
     (tmp_path / "b.txt").write_text(RIGHT, encoding="utf-16", newline="\r\n")
     (tmp_path / "notes.txt").write_text("Not labelled.")
     files = label_files([tmp_path, tmp_path / "a.txt"])
-    assert [own.name for own in files] == ["a.jsonl", "b.txt"]
+    assert [file.name for file in files] == ["a.jsonl", "b.txt"]
     shape = fitting_shape(files[1])
     assert fitting_shape(files[0]).paths("C") == shape.paths("C") == ("Name", "Born")
     assert read_labelled(files[0], shape)[1:] == read_labelled(files[1], shape)[1:]

@@ -8,7 +8,7 @@ from lists.outlines import outline, values
 from kgplugin import Field, InputError, ListReader, Record, load_shape
 from kgplugin.examples import Example
 from kgplugin.lists import read_examples
-from kgplugin.lists.labelled_text import parse_labelled
+from kgplugin.lists.labels.inline import parse_labelled
 
 TEXT = "1. Enoch, b. 1785.\n2. Ruth, b. 1787.\n"
 ENOCH = Record(0, 18, "Child", (Field("Name", 3, 8), Field("Birth.Date", 13, 17)))
@@ -58,7 +58,7 @@ def test_fields_alone_make_a_record_of_their_line_and_paths_may_be_short(read):
         "<Name>Ann</Name>, dau. of <Parent.Name>Levi</Parent.Name> and\n"
         "   <Parent.Name>Ruth</Parent.Name>; m. <Spouse.Name>John Pell</Spouse.Name>.\n<Name>Amos</Name>.\n"
     )
-    assert [values(example.passage, own) for own in example.records] == [
+    assert [values(example.passage, record) for record in example.records] == [
         {"Name": "Ann", "Parent.Name": "Levi", "Parent[2].Name": "Ruth", "Marriage.Spouse.Name": "John Pell"},
         {"Name": "Amos"},
     ]
@@ -121,6 +121,6 @@ def test_labelled_text_gives_back_its_text_and_its_values(rows):
     )
     text, records = parse_labelled(labelled, ["C"])
     assert text == "".join(prose + "".join(gap + value for gap, _, value in fields) for prose, fields in rows)
-    assert [[(own.path, text[own.start : own.end]) for own in record.fields] for record in records] == [
-        [own[1:] for own in fields] for _, fields in rows
+    assert [[(field.path, text[field.start : field.end]) for field in record.fields] for record in records] == [
+        [field[1:] for field in fields] for _, fields in rows
     ]

@@ -34,8 +34,8 @@ GANNET = {"Ship": "Gannet", "Tons": "275", "Master": "Levi Frome", "Year": "1833
 def test_a_record_may_differ_from_the_example_by_any_operators(line, changes):
     text, reader = taught(WRECKS.format(line))
     records = reader.read(text).records
-    assert [text[own.start : own.end] for own in records] == text.splitlines()
-    assert values(text, records[3]) == {path: own for path, own in (GANNET | changes).items() if own}
+    assert [text[record.start : record.end] for record in records] == text.splitlines()
+    assert values(text, records[3]) == {path: value for path, value in (GANNET | changes).items() if value}
     assert values(text, records[4]) == {"Ship": "Plover", "Tons": "420", "Master": "Henry Budd", "Year": "1836"}
 
 
@@ -59,7 +59,7 @@ def test_a_list_may_run_on_in_a_paragraph():
         "The prizes went to <Entry><Who>Ann Lee</Who> (<Crop>barley</Crop>, <Bushels>40</Bushels> bu.)</Entry>; "
         "Amos Hale (oats, 52 bu.); Ruth Ash (rye, 31 bu.); Levi Budd (wheat, 28 bu.).\n"
     )
-    assert [values(text, own) for own in reader.read(text).sure()][1:] == [
+    assert [values(text, record) for record in reader.read(text).sure()][1:] == [
         {"Who": "Amos Hale", "Crop": "oats", "Bushels": "52"},
         {"Who": "Ruth Ash", "Crop": "rye", "Bushels": "31"},
         {"Who": "Levi Budd", "Crop": "wheat", "Bushels": "28"},
@@ -144,10 +144,10 @@ Pew 4: Edith Dale, weaver, paid 8 shillings.
 @pytest.mark.parametrize("start", [0, PEWS.index("Ann")], ids=["whole line", "values only"])
 def test_names_may_have_spaces_and_a_record_may_leave_out_the_ends_of_its_line(start):
     spans = {"Holder's name": "Ann Ames", "His trade": "baker", "2nd rent?": "12"}
-    fields = tuple(Field(path, PEWS.index(own), PEWS.index(own) + len(own)) for path, own in spans.items())
+    fields = tuple(Field(path, PEWS.index(value), PEWS.index(value) + len(value)) for path, value in spans.items())
     reader = ListReader()
     reader.teach(PEWS, [Record(start, fields[-1].end, "Pew holder", fields)])
     assert [values(PEWS, record) for record in reader.read(PEWS).sure()][1:] == [
-        dict(zip(spans, own, strict=True))
-        for own in (("Lucy Bell", "milliner", "7"), ("Owen Carr", "smith", "45"), ("Edith Dale", "weaver", "8"))
+        dict(zip(spans, row, strict=True))
+        for row in (("Lucy Bell", "milliner", "7"), ("Owen Carr", "smith", "45"), ("Edith Dale", "weaver", "8"))
     ]

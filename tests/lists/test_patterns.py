@@ -9,18 +9,20 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kgplugin import InputError, ListReader, load_shape
-from kgplugin.lists.bundled import bundle, bundled_names, source_of
-from kgplugin.lists.labelled_text import parse_labelled
-from kgplugin.lists.patterns import Author, choice_of, escaped, parse_rules
-from kgplugin.lists.typesetting import Style, typeset
+from kgplugin.lists.bundled.bundle import bundle, source_of
+from kgplugin.lists.bundled.catalogue import bundled_names
+from kgplugin.lists.labels.inline import parse_labelled
+from kgplugin.lists.variants.patterns import Sampler, choice_of, escaped, parse_rules
+from kgplugin.lists.variants.typesetting import typeset
 from kgplugin.records import unindexed
 from kgplugin.resources import ONTOLOGIES
+from kgplugin.training.books import random_style
 
 
 def books(pattern, rules="", count=200):
     """How often each text is written."""
     rules = parse_rules(f"# A comment.\nbook:\n    {pattern}\n{rules}")
-    return Counter(Author(rules, "en", Random(seed)).write("book") for seed in range(count))
+    return Counter(Sampler(rules, "en", Random(seed)).write("book") for seed in range(count))
 
 
 @pytest.mark.parametrize(
@@ -42,14 +44,14 @@ def test_a_pattern_writes_all_its_texts_and_no_others(pattern, texts):
     assert books(pattern, rules).keys() == texts
 
 
-@pytest.mark.parametrize(("pattern", "rules"), [("[9×a|b]", ""), ("{own}", "own:\n    9× a\n    b\n")])
-def test_a_choice_has_odds(pattern, rules):
+@pytest.mark.parametrize(("pattern", "rules"), [("[9×a|b]", ""), ("{pick}", "pick:\n    9× a\n    b\n")])
+def test_a_choice_has_weights(pattern, rules):
     assert 160 < books(pattern, rules)["a"] < 195
 
 
-@pytest.mark.parametrize("rules", ["own:\n    [!a|b]\n", "own!:\n    a\n    b\n"])
+@pytest.mark.parametrize("rules", ["pick:\n    [!a|b]\n", "pick!:\n    a\n    b\n"])
 def test_a_book_keeps_to_its_habit(rules):
-    written = books("{repeat 5 5 own}", rules)
+    written = books("{repeat 5 5 pick}", rules)
     assert min(written["aaaaa"], written["bbbbb"]) > 70
 
 
@@ -60,7 +62,7 @@ def test_a_counter_counts_with_a_rare_slip():
 def test_words_are_invented_or_drawn_from_the_cue_words():
     written = books("{Word} {word} {@Man}")
     assert len(written) == 200
-    assert all(re.fullmatch(r"[A-Z][a-z]+ [a-z]+ [A-Z]\w+", own) for own in written)
+    assert all(re.fullmatch(r"[A-Z][a-z]+ [a-z]+ [A-Z]\w+", text) for text in written)
 
 
 def test_an_unknown_rule_is_named():
@@ -70,7 +72,7 @@ def test_an_unknown_rule_is_named():
 
 @given(st.text(st.sampled_from("ab \n\\{}[]|<>!~")))
 def test_escaped_text_is_written_as_it_is(text):
-    assert Author({"book": choice_of([(1, escaped(text))])}, "en", Random(0)).write("book") == text
+    assert Sampler({"book": choice_of([(1, escaped(text))])}, "en", Random(0)).write("book") == text
 
 
 @pytest.mark.parametrize("name", bundled_names())
@@ -78,13 +80,18 @@ def test_the_weights_were_built_from_the_present_patterns(name):
     assert bundle(name).source == source_of(ONTOLOGIES / name), f"run `python -m kgplugin.lists.build {name}`"
 
 
-@pytest.mark.parametrize("file", sorted(ONTOLOGIES.glob("*/*.patterns")), ids=lambda own: own.parent.name + own.stem)
+@pytest.mark.parametrize("file", sorted(ONTOLOGIES.glob("*/*.patterns")), ids=lambda file: file.parent.name + file.stem)
 def test_the_bundled_patterns_write_pages_that_fit_their_shape(file):
     rules, shape, random = parse_rules(file.read_text("utf-8")), load_shape(file.parent.name), Random(0)
-    pages = [typeset(Author(rules, file.stem, random), Style.any(random)) for _ in range(40)]
+    pages = [typeset(Sampler(rules, file.stem, random), random_style(random)) for _ in range(40)]
     records = [record for page in pages for record in parse_labelled(page, shape.kinds)[1]]
     known = bundle(file.parent.name).inventory.index
-    paths = {(own.kind, unindexed(field.path)) for own in records if own.kind in shape.kinds for field in own.fields}
+    paths = {
+        (record.kind, unindexed(field.path))
+        for record in records
+        if record.kind in shape.kinds
+        for field in record.fields
+    }
     assert len(paths & {(kind, path) for kind in shape.kinds for path in known}) > 4
     assert [(kind, path) for kind, path in paths if path in known and not shape.blank(kind, path)] == []
 

@@ -37,7 +37,7 @@ TEXTS = st.one_of(st.text(st.characters(exclude_categories=["Cs"])), WORDY, dama
 @st.composite
 def lessons(draw, kinds, paths):
     """A text, and the arguments of some calls of `teach`. Their spans may cut words, and overlap each other."""
-    text, calls = draw(TEXTS.filter(lambda own: len(own) > 1)), []
+    text, calls = draw(TEXTS.filter(lambda part: len(part) > 1)), []
     for _ in range(draw(st.integers(1, 3))):
         start = draw(st.integers(0, len(text) - 1))
         end = draw(st.integers(start + 1, min(len(text), start + 80)))
@@ -58,12 +58,12 @@ def check(text, reading):
             assert 0 <= record.start < record.end <= len(text)
             assert record.parent is None or (record.parent in starts and record.parent < record.start)
             assert record.kind and record.fields and 0 <= record.confidence <= 1
-            assert all(own.path and 0 <= own.start < own.end <= len(text) for own in record.fields)
-            assert all(0 <= own.confidence <= 1 for own in record.fields)
-            printed = sorted(own[1:3] for own in record.fields if not own.inferred)
+            assert all(field.path and 0 <= field.start < field.end <= len(text) for field in record.fields)
+            assert all(0 <= field.confidence <= 1 for field in record.fields)
+            printed = sorted(field[1:3] for field in record.fields if not field.inferred)
             assert all(record.start <= start and end <= record.end for start, end in printed)
             assert all(one[1] <= other[0] for one, other in pairwise(printed))
-    assert all(0 <= own.start < own.end <= len(text) for own in reading.questions)
+    assert all(0 <= question.start < question.end <= len(text) for question in reading.questions)
 
 
 @pytest.mark.parametrize("name", ["family", "directory"])

@@ -29,11 +29,11 @@ def answer(reader, text, words, path=None, kind="Entry"):
 
 
 def asked(text, reading):
-    return [text[own.start : own.end] for own in reading.questions]
+    return [text[question.start : question.end] for question in reading.questions]
 
 
 def column(text, reading, path):
-    return [values(text, own).get(path) for own in reading.sure()]
+    return [values(text, record).get(path) for record in reading.sure()]
 
 
 def test_the_commonest_unknown_field_is_asked_about_first_and_once():
@@ -42,22 +42,22 @@ def test_the_commonest_unknown_field_is_asked_about_first_and_once():
     first, *others = asked(text, reading)
     assert first.removeprefix("sold ") in ("1824", "1830", "1836", "1841")
     assert reading.questions[0].reach == 4
-    assert not any("18" in own for own in others)
+    assert not any("18" in span for span in others)
 
 
 def test_one_answer_names_a_new_field_everywhere_and_settles_it():
     text, reader = taught(WRECKS)
     reading = answer(reader, text, "1824", "Sold")
     assert column(text, reading, "Sold") == [None, "1824", "1830", None, "1836", "1841"]
-    assert not any("18" in own for own in asked(text, reading))
+    assert not any("18" in span for span in asked(text, reading))
 
 
 def test_nothing_is_an_answer_that_settles_its_like():
     text, reader = taught(WRECKS)
     reading = answer(reader, text, "sold 1824")
-    assert {own.path for record in reading.records for own in record.fields} == {"Ship", "Tons", "Master"}
+    assert {field.path for record in reading.records for field in record.fields} == {"Ship", "Tons", "Master"}
     assert len(reading.sure()) == 6
-    assert not any("18" in own for own in asked(text, reading))
+    assert not any("18" in span for span in asked(text, reading))
 
 
 def test_a_date_after_an_unknown_cue_is_asked_about_and_not_asserted():
@@ -90,10 +90,10 @@ def test_a_new_field_grows_the_shape_which_can_be_saved():
 def test_an_answer_holds_to_the_character_against_the_reader_s_own_view(words, path):
     reading = answer(ListReader.bundled("family"), FAMILY, words, path, "Child")
     start, end = FAMILY.index(words), FAMILY.index(words) + len(words)
-    there = [own for record in reading.records for own in record.fields if own.start < end and start < own.end]
+    there = [field for record in reading.records for field in record.fields if field.start < end and start < field.end]
     assert there == ([Field(path, start, end)] if path else [])
     assert column(FAMILY, reading, "Name") == ["Enoch Pike", "Enoch", "Ruth", "Aaron", "Lydia"]
-    assert not any(own.start < end and start < own.end for own in reading.questions)
+    assert not any(question.start < end and start < question.end for question in reading.questions)
 
 
 def test_a_line_that_is_called_prose_gives_no_record():

@@ -4,8 +4,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kgplugin import Field, ListReader, Record
-from kgplugin.lists.labelled_text import parse_labelled
-from kgplugin.lists.regexes import group_names, regexes_of
+from kgplugin.lists.labels.inline import parse_labelled
+from kgplugin.lists.regexes import regexes_of
+from kgplugin.lists.regexes.record_types import group_names
 
 CHILDREN = """\
 <C><No>1</No>. <Name>Ann</Name>, b. <Birth.Date>1772</Birth.Date>.</C>
@@ -18,27 +19,27 @@ CHILDREN = """\
 
 
 def printed(record):
-    return sorted((own.path, own.start, own.end) for own in record.fields if not own.inferred)
+    return sorted((field.path, field.start, field.end) for field in record.fields if not field.inferred)
 
 
 def covered(text, records):
     """Run the regexes as a user would, both ways. No match may differ from the reader."""
     wanted, spans = {record[:2]: record for record in records}, []
-    for own in regexes_of(text, records):
-        compiled, found = regex.compile(own.pattern), set()
-        assert own.pattern.isprintable()
+    for made in regexes_of(text, records):
+        compiled, found = regex.compile(made.pattern), set()
+        assert made.pattern.isprintable()
 
-        def fields(match, offset=0, own=own):
-            return sorted((path, *(at + offset for at in match.span(name))) for name, path in own.groups.items())
+        def fields(match, offset=0, made=made):
+            return sorted((path, *(at + offset for at in match.span(name))) for name, path in made.groups.items())
 
         for match in compiled.finditer(text):
-            assert (own.kind, fields(match)) == (wanted[match.span()].kind, printed(wanted[match.span()]))
+            assert (made.kind, fields(match)) == (wanted[match.span()].kind, printed(wanted[match.span()]))
             found.add(match.span())
         for span, record in wanted.items():
             match = compiled.fullmatch(text[slice(*span)])
-            assert fields(match, record.start) == printed(record) if match else span not in own.records
-        assert set(own.records) <= found
-        spans += own.records
+            assert fields(match, record.start) == printed(record) if match else span not in made.records
+        assert set(made.records) <= found
+        spans += made.records
     assert len(spans) == len(set(spans))
     return len(spans)
 
@@ -74,8 +75,8 @@ def test_group_names_are_distinct():
 def test_a_near_miss_with_many_loose_fields_fails_at_once():
     rows = (" ".join(f"<F{at}>{' '.join(['ab'] * size)}</F{at}>" for at in range(40)) for size in (1, 5))
     text, records = parse_labelled("".join(f"<C>{row}.</C>\n" for row in rows), ["C"])
-    for own in regexes_of(text, records):
-        assert not regex.search(own.pattern, "ab " * 120 + "!", timeout=20)
+    for made in regexes_of(text, records):
+        assert not regex.search(made.pattern, "ab " * 120 + "!", timeout=20)
 
 
 PIECES = st.text("Aaé1 .,-]^\\|(*#{&~\n\t\f\u00ad中", max_size=6)

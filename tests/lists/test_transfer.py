@@ -6,7 +6,7 @@ from lists.outlines import taught, values
 from kgplugin import Field, InputError, KnowledgeGraph, Record, Shape, load_shape
 from kgplugin.examples import Example
 from kgplugin.lists import Repository
-from kgplugin.lists.labelled_text import parse_labelled
+from kgplugin.lists.labels.inline import parse_labelled
 
 SOLD = """\
 <Entry><Ship>Petrel</Ship>, <Tons>240</Tons> tons; sold <Sold>1821</Sold>.</Entry>
@@ -38,30 +38,30 @@ def examples_of(*pages):
 
 def repository(*pages):
     examples = examples_of(*pages)
-    return Repository(Shape.from_records([record for own in examples for record in own.records]), examples)
+    return Repository(Shape.from_records([record for example in examples for record in example.records]), examples)
 
 
 def facts(reading):
     records = reading.sure()
     ties = {(record.start, record.parent) for record in records if record.parent is not None}
-    return ties | {(record.start, *own[:3]) for record in records for own in record.fields}
+    return ties | {(record.start, *field[:3]) for record in records for field in record.fields}
 
 
 def test_the_wrapper_that_fits_reads_a_new_document():
     text = "Heron, 150 tons; sold 1841.\nTern, 95 tons; sold 1842.\n"
-    assert [values(text, own) for own in repository(LEASES, SOLD).read(text).sure()] == [
+    assert [values(text, record) for record in repository(LEASES, SOLD).read(text).sure()] == [
         {"Ship": "Heron", "Tons": "150", "Sold": "1841"},
         {"Ship": "Tern", "Tons": "95", "Sold": "1842"},
     ]
 
 
 def test_wrappers_are_joined_in_pieces_where_no_one_fits():
-    assert [values(BOTH, own) for own in repository(SOLD, LEASES, MASTERS).read(BOTH).sure()] == JOINED
+    assert [values(BOTH, record) for record in repository(SOLD, LEASES, MASTERS).read(BOTH).sure()] == JOINED
 
 
 def test_each_list_of_a_document_gets_its_own_wrapper():
     text = "Heron, 150 tons; sold 1841.\nTern, 95 tons; sold 1842.\n\nLease of 9 acres to Ann Webb\n"
-    assert [values(text, own) for own in repository(SOLD, LEASES).read(text).sure()][1:] == [
+    assert [values(text, record) for record in repository(SOLD, LEASES).read(text).sure()][1:] == [
         {"Ship": "Tern", "Tons": "95", "Sold": "1842"},
         {"Acres": "9", "Tenant": "Ann Webb"},
     ]
@@ -70,14 +70,14 @@ def test_each_list_of_a_document_gets_its_own_wrapper():
 def test_an_answer_about_the_document_outranks_other_documents():
     reader, start = repository(SOLD, MASTERS), BOTH.index("Plover")
     reader.teach(BOTH, [], within=(start, len(BOTH)))
-    assert [values(BOTH, own)["Ship"] for own in reader.read(BOTH).sure()] == ["Heron", "Tern"]
+    assert [values(BOTH, record)["Ship"] for record in reader.read(BOTH).sure()] == ["Heron", "Tern"]
 
 
 def test_an_answer_adds_a_field_to_another_document_s_wrapper():
     reader, start = repository(SOLD), BOTH.index("John Pell")
     reader.teach(BOTH, [Record(start, start + 9, "Entry", (Field("Captain", start, start + 9),))], (start, start + 9))
-    assert [values(BOTH, own) for own in reader.read(BOTH).records] == [
-        {path.replace("Master", "Captain"): value for path, value in own.items()} for own in JOINED
+    assert [values(BOTH, record) for record in reader.read(BOTH).records] == [
+        {path.replace("Master", "Captain"): value for path, value in row.items()} for row in JOINED
     ]
 
 
@@ -102,7 +102,7 @@ def test_a_store_keeps_what_was_taught_for_the_next_document(tmp_path):
         store.teach(kept.shape, kept.examples)
     with KnowledgeGraph(tmp_path / "ships.kg") as store:
         report = store.load(tmp_path / "both.txt", kept.shape.name)
-        assert [values(BOTH, own) for own in store.reading(report.graph).sure()] == JOINED
+        assert [values(BOTH, record) for record in store.reading(report.graph).sure()] == JOINED
         assert set(store.examples()) == set(kept.examples)
 
 

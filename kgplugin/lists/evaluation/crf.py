@@ -27,25 +27,25 @@ def _form(token: str) -> str:
     """`Xx` for Ann, `d4` for 1772."""
     if token.isdecimal():
         return f"d{len(token)}"
-    sorts = ("X" if own.isupper() else "x" if own.isalpha() else "d" if own.isdecimal() else own for own in token)
+    sorts = ("X" if char.isupper() else "x" if char.isalpha() else "d" if char.isdecimal() else char for char in token)
     return "".join(sort for sort, _ in groupby(sorts)) + "1" * (len(token) == 1)
 
 
 def chain_of(text: str, span: Span) -> Chain:
     matches = [*_TOKEN.finditer(text, *span)]
-    words, forms = [own[0].casefold() for own in matches], [_form(own[0]) for own in matches]
+    words, forms = [match[0].casefold() for match in matches], [_form(match[0]) for match in matches]
     features, cue, earlier_cue, pauses = [], "", "", 0
     for at, (word, form) in enumerate(zip(words, forms, strict=True)):
-        own = ["bias", f"word {word}", f"form {form}", f"ending {word[-3:]}", f"pauses {min(pauses, 4)}"]
-        own += f"cue {cue}", f"cue and form {cue} {form}", f"cues {earlier_cue} {cue}"
+        described = ["bias", f"word {word}", f"form {form}", f"ending {word[-3:]}", f"pauses {min(pauses, 4)}"]
+        described += f"cue {cue}", f"cue and form {cue} {form}", f"cues {earlier_cue} {cue}"
         for by in REACH:
             inside = 0 <= at + by < len(words)
-            own += (f"word{by} {words[at + by]}", f"form{by} {forms[at + by]}") if inside else (f"edge{by}",)
-        features.append(own)
+            described += (f"word{by} {words[at + by]}", f"form{by} {forms[at + by]}") if inside else (f"edge{by}",)
+        features.append(described)
         pauses += word in ",;:"
         if form.startswith("x"):
             earlier_cue, cue = cue, word
-    return Chain(span, [own.span() for own in matches], features)
+    return Chain(span, [match.span() for match in matches], features)
 
 
 class Crf:
@@ -55,7 +55,7 @@ class Crf:
         self._tags: list[list[str]] = []
 
     def teach(self, record: Record) -> None:
-        chain = next(own for own in self._chains if own.span == record[:2])
+        chain = next(chain for chain in self._chains if chain.span == record[:2])
         self._features.append(chain.features)
         self._tags.append(_tags(chain.tokens, record.fields))
 
@@ -76,10 +76,12 @@ class Crf:
 
 def _tags(tokens: Sequence[Span], fields: Sequence[Field]) -> list[str]:
     """The first token of a field is `B` and its path, and the others `I`."""
-    under = [next((own for own in fields if own.start < end and start < own.end), None) for start, end in tokens]
+    under = [
+        next((field for field in fields if field.start < end and start < field.end), None) for start, end in tokens
+    ]
     return [
-        f"{'I' if own is before else 'B'} {unindexed(own.path)}" if own else OUTSIDE
-        for before, own in zip([None, *under], under, strict=False)
+        f"{'I' if field is before else 'B'} {unindexed(field.path)}" if field else OUTSIDE
+        for before, field in zip([None, *under], under, strict=False)
     ]
 
 

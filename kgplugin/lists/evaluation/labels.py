@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from kgplugin.documents import read_text
 from kgplugin.errors import InputError
-from kgplugin.lists.bundled import bundled_names
-from kgplugin.lists.example_files import read_examples, text_beside
-from kgplugin.lists.labelled_text import FURNITURE_KIND, LEAD_IN_KIND, TAG, parse_labelled
+from kgplugin.lists.bundled.catalogue import bundled_names
+from kgplugin.lists.labels.example_files import read_examples, text_beside
+from kgplugin.lists.labels.inline import FURNITURE_KIND, LEAD_IN_KIND, TAG, parse_labelled
 from kgplugin.records import Record
 from kgplugin.shapes import Shape, load_shape
 
@@ -38,12 +38,14 @@ def label_files(paths: Iterable[Path]) -> list[Path]:
     for path in paths:
         if not path.exists():
             raise InputError(f"{path}: no such file or folder")
-        inside = sorted(own for own in path.rglob("*") if own.suffix.lower() in (".txt", ".jsonl") and own.is_file())
-        found = [_labels_of(own) for own in inside or [path] * path.is_file()]
-        found = [own for own in found if not inside or own.suffix.lower() == ".jsonl" or TAG.search(read_text(own))]
+        inside = sorted(
+            file for file in path.rglob("*") if file.suffix.lower() in (".txt", ".jsonl") and file.is_file()
+        )
+        found = [_labels_of(file) for file in inside or [path] * path.is_file()]
+        found = [file for file in found if not inside or file.suffix.lower() == ".jsonl" or TAG.search(read_text(file))]
         if not found:
             raise InputError(f"{path}: has no labels: X.jsonl beside X.txt, or labelled text in a .txt file")
-        files |= {own.resolve(): own for own in found}
+        files |= {file.resolve(): file for file in found}
     return [*files.values()]
 
 
@@ -56,11 +58,13 @@ def read_labelled(path: Path, shape: Shape) -> Labelled:
     if _is_lines(content) and any("format" in row for row in _rows(content)):
         raise InputError(f"{path}: exported examples label only scraps of a text: give its records, beside the text")
     text = text_beside(path) if _is_lines(content) else TAG.sub("", content)
-    records = sorted((own for one in examples for own in _printed(one.records)), key=lambda own: own.start)
+    records = sorted((record for one in examples for record in _printed(one.records)), key=lambda record: record.start)
     if len(records) < 2:
         raise InputError(f"{path}: label at least two records, one to learn from and one to score")
     start = text.rfind("\n", 0, max(0, records[0].start - MARGIN)) + 1
-    return Labelled(path.stem, text[start : records[-1].end + MARGIN], tuple(own.shifted(-start) for own in records))
+    return Labelled(
+        path.stem, text[start : records[-1].end + MARGIN], tuple(record.shifted(-start) for record in records)
+    )
 
 
 def fitting_shape(path: Path) -> Shape:
@@ -75,9 +79,11 @@ def fitting_shape(path: Path) -> Shape:
 def shape_of_labels(paths: Iterable[Path], name: str) -> Shape:
     shape = Shape.empty(name)
     for path in paths:
-        records = (own._replace(kind=own.kind or FIRST_KIND) for own in _unchecked(read_text(path)))
+        records = (record._replace(kind=record.kind or FIRST_KIND) for record in _unchecked(read_text(path)))
         try:
-            shape = shape.with_records(own for own in records if own.kind not in (FURNITURE_KIND, LEAD_IN_KIND))
+            shape = shape.with_records(
+                record for record in records if record.kind not in (FURNITURE_KIND, LEAD_IN_KIND)
+            )
         except InputError as error:
             raise InputError(f"{path}: {error}") from error
     return shape
@@ -89,9 +95,11 @@ def _unchecked(content: str) -> Iterator[Record]:
         yield from parse_labelled(content, set(_RECORD_TAG.findall(content)))[1]
     for row in _rows(content) if _is_lines(content) else ():
         with suppress(AttributeError, TypeError):
-            records = [Record.from_dict({"kind": "", **own}) for own in row.get("records", [row])]
+            records = [Record.from_dict({"kind": "", **member}) for member in row.get("records", [row])]
             yield from (
-                own for own in records if all(type(name) is str for name in (own.kind, *(f.path for f in own.fields)))
+                record
+                for record in records
+                if all(type(name) is str for name in (record.kind, *(f.path for f in record.fields)))
             )
 
 
@@ -108,5 +116,5 @@ def _rows(content: str) -> Iterator[dict[str, list[dict[str, object]]]]:
 
 def _printed(records: Iterable[Record]) -> Iterator[Record]:
     for record in records:
-        if fields := sorted((own for own in record.fields if not own.inferred), key=lambda own: own.start):
+        if fields := sorted((field for field in record.fields if not field.inferred), key=lambda field: field.start):
             yield record._replace(fields=tuple(fields))

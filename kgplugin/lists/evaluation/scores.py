@@ -62,7 +62,7 @@ class Scorer:
     """
 
     def __init__(self, text: str, records: Sequence[Record], shown: Iterable[Span]) -> None:
-        self._paths = {unindexed(own.path) for record in records for own in record.fields}
+        self._paths = {unindexed(field.path) for record in records for field in record.fields}
         self._word_at = {at: word.start() for word in re.finditer(r"\w+", text) for at in range(*word.span())}
         self._shown = frozenset[int]().union(*(self._under(*span) for span in shown))
         self._words = self._under(records[0].start, records[-1].end) - self._shown
@@ -71,7 +71,8 @@ class Scorer:
     def score(self, records: Iterable[Record]) -> dict[str, Score]:
         found = self._items(records)
         return {
-            level: Score(len(found[level] & own), len(found[level]), len(own)) for level, own in self._labelled.items()
+            level: Score(len(found[level] & labelled), len(found[level]), len(labelled))
+            for level, labelled in self._labelled.items()
         }
 
     def compare(self, first: Iterable[Record], second: Iterable[Record]) -> dict[str, Disagreement]:
@@ -82,7 +83,7 @@ class Scorer:
     def _wrong(self, found: Items) -> Items:
         missed = {level: self._labelled[level] - found[level] for level in LEVELS}
         mistaken = found["word"] ^ self._labelled["word"]
-        return missed | {"word": {own[1] for own in mistaken if isinstance(own, tuple)}}
+        return missed | {"word": {item[1] for item in mistaken if isinstance(item, tuple)}}
 
     def _under(self, start: int, end: int) -> frozenset[int]:
         """Words go by their starts."""
@@ -92,7 +93,9 @@ class Scorer:
         items: Items = {level: set() for level in LEVELS}
         for record in records:
             fields = {
-                (unindexed(own.path), self._under(own.start, own.end)) for own in record.fields if not own.inferred
+                (unindexed(field.path), self._under(field.start, field.end))
+                for field in record.fields
+                if not field.inferred
             }
             fields = {(path, words) for path, words in fields if words and path in self._paths}
             scored = {(path, words) for path, words in fields if words <= self._words}

@@ -40,14 +40,14 @@ class Trial:
 
 def run_trial(labelled: Labelled, shape: Shape, budget: int) -> Trial:
     text, records = labelled.text, labelled.records
-    budget = min(budget, max(len(records[0].fields), int(MOST_SHOWN * sum(len(own.fields) for own in records))))
-    reader, crf = ListReader(shape), Crf(text, (own[:2] for own in records))
+    budget = min(budget, max(len(records[0].fields), int(MOST_SHOWN * sum(len(record.fields) for record in records))))
+    reader, crf = ListReader(shape), Crf(text, (record[:2] for record in records))
     shown: list[Record] = []
     spent, steps = 0, list[tuple[int, tuple[Sequence[Record], Sequence[Record]]]]()
     while not steps or spent > steps[-1][0]:
         tagged = crf.read()
         steps.append((spent, (reader.read(text).records, tagged)))
-        kinds, taken = {own.kind for own in shown}, set(shown)
+        kinds, taken = {record.kind for record in shown}, set(shown)
         doubts = sorted(
             zip(tagged, records, strict=True), key=lambda pair: (pair[1].kind in kinds) * (1 + pair[0].confidence)
         )
@@ -59,7 +59,7 @@ def run_trial(labelled: Labelled, shape: Shape, budget: int) -> Trial:
                 spent += len(record.fields)
                 if spent - steps[-1][0] >= budget / POINTS:
                     break
-    scorer = Scorer(text, records, (own[:2] for own in shown))
+    scorer = Scorer(text, records, (record[:2] for record in shown))
     curve = (Point(labels, dict(zip(SYSTEMS, map(scorer.score, both), strict=True))) for labels, both in steps)
     return Trial(labelled.name, tuple(curve), scorer.compare(*steps[-1][1]))
 
@@ -68,11 +68,11 @@ def pooled(trials: Sequence[Trial], name: str) -> Trial:
     """The sum of several. A point has each document as it was with at most the same number of labels."""
     curve = []
     for most in sorted({point.labels for trial in trials for point in trial.curve}):
-        points = [[own for own in trial.curve if own.labels <= most][-1] for trial in trials]
+        points = [[point for point in trial.curve if point.labels <= most][-1] for trial in trials]
         scores = {
-            system: {level: sum((own.scores[system][level] for own in points), Score()) for level in LEVELS}
+            system: {level: sum((point.scores[system][level] for point in points), Score()) for level in LEVELS}
             for system in SYSTEMS
         }
-        curve.append(Point(sum(own.labels for own in points), scores))
-    totals = {level: sum((own.disagreements[level] for own in trials), Disagreement()) for level in LEVELS}
+        curve.append(Point(sum(point.labels for point in points), scores))
+    totals = {level: sum((trial.disagreements[level] for trial in trials), Disagreement()) for level in LEVELS}
     return Trial(name, tuple(curve), totals)

@@ -1,0 +1,1 @@
+"""Learning at reading time, from a user's examples and from the unlabelled text."""

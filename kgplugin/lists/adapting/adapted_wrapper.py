@@ -1,0 +1,136 @@
+"""A wrapper, with the user's names for what it finds."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from kgplugin.lists.adapting.answer_constraints import constrain_starts
+from kgplugin.lists.adapting.label_alignment import Alignment
+from kgplugin.lists.adapting.passages import Passage
+from kgplugin.lists.arrays import Array
+from kgplugin.lists.bundled.bundle import Bundle
+from kgplugin.lists.bundled.conventions import Conventions
+from kgplugin.lists.model.constraints import OTHER_MOVES
+from kgplugin.lists.model.tags import FIRST_KIND, FREE
+from kgplugin.lists.model.wrapper import Inventory, Label, Wrapper
+from kgplugin.lists.variants.operators import UNKNOWN
+from kgplugin.records import Record, unindexed
+from kgplugin.shapes import Shape
+
+ROOM, ROOM_UNAIDED = 8_000, 30_000
+"""For new features in each chooser: of a bundled reader, and of one that has all to learn."""
+VERBATIM = 6.0
+"""How much faster than the others the features that spell out a word learn."""
+ERROR_RATIO = 2.2
+"""How many times as often as it expects a bundled reader is wrong, on real pages."""
+DECLINED = 0.2
+"""What is left of the wish to ask about a value each time that the user leaves one like it unlabelled."""
+
+_NOTHING_KNOWN = Inventory((), (Label(UNKNOWN, UNKNOWN, "", ""),))
+
+
+@dataclass(frozen=True)
+class AdaptedWrapper:
+    wrapper: Wrapper
+    names: dict[str, str]
+    """The wrapper's name for each of the user's kinds and paths, where that differs."""
+    kinds: list[str | None]
+    paths: list[str | None]
+    """The user's name for each of the wrapper's kinds and labels, if there is one."""
+    ask_weights: Array
+    """For each label with no name, how much it is worth to ask for one."""
+    conventions: Conventions
+    error_ratio: float
+
+    @classmethod
+    def start(
+        cls, passages: Sequence[Passage], shape: Shape | None, base: Bundle | None, alignment: Alignment
+    ) -> "AdaptedWrapper":
+        """A wrapper that has room for all that the lessons name, and knows only what `base` does."""
+        records = [record for passage in passages for record in passage.records]
+        known = base.inventory if base else _NOTHING_KNOWN
+        inventory = _grown(known, records, alignment)
+        ours = {theirs: user_name for user_name, theirs in alignment.names.items()}
+        kinds = [ours.get(kind) if kind in known.kinds else kind for kind in inventory.kinds]
+        paths = [
+            ours.get(path) or alignment.composed(path) if path in known.index else path for path in inventory.index
+        ]
+        infers = shape is not None or any(field.inferred for record in records for field in record.fields)
+        opening = {unindexed(record.fields[0].path) for passage in passages for record in passage.whole}
+        conventions = _translated(base.conventions, alignment, infers) if base else Conventions(opening=opening)
+        for passage in passages:
+            conventions = conventions.with_examples(passage.records)
+        if shape:
+            paths = [path if path and any(shape.blank(kind, path) for kind in shape.kinds) else None for path in paths]
+            conventions = conventions.with_shape(shape, filter(None, paths))
+        run_in = any(
+            passage.words["breaks"][passage.index.under(*record[:2])[0]] == 0
+            for passage in passages
+            for record in passage.whole
+        )
+        wrapper = Wrapper(inventory, base.weights if base else (), ROOM if base else ROOM_UNAIDED, VERBATIM, run_in)
+        ask_weights = np.array([DECLINED ** alignment.declined[path] for path in inventory.index])
+        return cls(wrapper, alignment.names, kinds, paths, ask_weights, conventions, ERROR_RATIO if base else 1)
+
+    @property
+    def named_kinds(self) -> list[str]:
+        """A kind that the user has not named goes by the name of one that they have."""
+        usual = next(filter(None, self.kinds), "")
+        return [kind or usual for kind in self.kinds]
+
+    @property
+    def under(self) -> Array:
+        return self.conventions.under(self.named_kinds)
+
+    def constraints(self, passage: Passage, learning: bool = False) -> Array:
+        constraints = passage.constraints(self.wrapper.inventory, self.names)
+        if any(within for _, within in passage.examples):
+            cut = [
+                record
+                for records, within in passage.examples
+                for record in records
+                if within and record.kind not in OTHER_MOVES
+            ]
+            answers = [(passage.index.under(*record[:2])[0], *self._opening(record)) for record in cut]
+            named = [bool(kind) for kind in self.kinds]
+            unwanted = constrain_starts(self.wrapper, passage.words, constraints, answers, named)
+            constraints["value"][unwanted & learning] = FREE
+        return constraints
+
+    def _opening(self, record: Record) -> tuple[int, bool]:
+        """The move that starts a record's kind, and whether its first field is one that opens records."""
+        path = unindexed(record.fields[0].path) if record.fields else ""
+        kind = self.wrapper.inventory.kinds.index(self.names.get(record.kind, record.kind))
+        return FIRST_KIND + kind, self.names.get(path, path) in self.conventions.opening
+
+
+def _grown(inventory: Inventory, records: Sequence[Record], alignment: Alignment) -> Inventory:
+    """The inventory with the kinds and paths that it has no name for. They are entered under the user's names."""
+    names, steps = alignment.names, {ours: theirs for theirs, ours in alignment.steps.items()}
+    kinds = [record.kind for record in records if record.kind not in OTHER_MOVES]
+    paths = [unindexed(field.path) for record in records for field in record.fields if not field.inferred]
+    labels = list(inventory.labels)
+    for path in dict.fromkeys(path for path in paths if path not in names):
+        like = Label.among(".".join(steps.get(step, step) for step in path.split(".")), [*inventory.index, *paths])
+        leaf = like.leaf if like.leaf in inventory.leaves else alignment.leaves.get(path, like.leaf)
+        twin = any(label[1:] == (leaf, like.owner, like.group) for label in labels)
+        labels.append(Label(path, leaf, like.owner, path if twin else like.group))
+    return Inventory(
+        tuple(dict.fromkeys([*inventory.kinds, *(kind for kind in kinds if kind not in names)])),
+        tuple(labels),
+        inventory.other,
+    )
+
+
+def _translated(conventions: Conventions, alignment: Alignment, infers: bool) -> Conventions:
+    ours = {theirs: user_name for user_name, theirs in alignment.names.items()}
+    return replace(
+        conventions if infers else replace(conventions, infers=False, places=(), heading={}, choice={}),
+        parents={
+            ours.get(kind, ""): [ours.get(parent, "") for parent in above]
+            for kind, above in conventions.parents.items()
+        },
+        repeats={alignment.steps.get(step) or ours.get(step, ""): most for step, most in conventions.repeats.items()},
+        several=[ours.get(path, "") for path in conventions.several],
+    )

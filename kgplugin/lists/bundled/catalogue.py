@@ -1,0 +1,62 @@
+"""Which readers are bundled, and which of them suits a shape. Asking does not import Numba."""
+
+import hashlib
+import json
+import tomllib
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from kgplugin.errors import InputError
+from kgplugin.languages import vocabularies
+from kgplugin.lists.bundled.conventions import Conventions
+from kgplugin.resources import ONTOLOGIES
+from kgplugin.shapes import Shape
+
+
+def bundled_names() -> list[str]:
+    return sorted(path.parent.name for path in ONTOLOGIES.glob("*/reader.toml"))
+
+
+def conventions_of(name: str) -> Conventions:
+    if name not in bundled_names():
+        raise InputError(f"no list reader is bundled for {name}: there are {' and '.join(bundled_names())}")
+    return Conventions(**tomllib.loads((ONTOLOGIES / name / "reader.toml").read_text(encoding="utf-8")))
+
+
+def weights_path(name: str) -> Path:
+    return ONTOLOGIES / name / "reader.npz"
+
+
+def header_of(path: Path) -> dict[str, Any]:
+    with np.load(path) as arrays:
+        return json.loads(arrays["about"].item())
+
+
+@lru_cache(maxsize=32)
+def bundled_name_for(shape: Shape) -> str | None:
+    """The bundled reader whose kinds, and most of whose paths, the shape has."""
+    for name in bundled_names():
+        if set(kinds := conventions_of(name).kinds) <= set(shape.kinds):
+            paths = [path for path, *_ in header_of(weights_path(name))["labels"]]
+            if 2 * sum(bool(shape.blank(kinds[0], path)) for path in paths) > len(paths):
+                return name
+    return None
+
+
+def fingerprint(shape: Shape) -> str:
+    """A digest of the weights, conventions and language files that a reading of this shape may depend on."""
+    return _digest(bundled_name_for(shape))
+
+
+@cache
+def _digest(name: str | None) -> str:
+    """A shape with no reader of its own may start from any bundled one, or from `lists.patterns`."""
+    digest = hashlib.sha256(repr(vocabularies()).encode())
+    for reader in [name] if name else bundled_names():
+        digest.update(repr(conventions_of(reader)).encode() + weights_path(reader).read_bytes())
+    if not name:
+        digest.update((ONTOLOGIES / "lists.patterns").read_text(encoding="utf-8").encode())
+    return digest.hexdigest()[:16]

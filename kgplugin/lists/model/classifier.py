@@ -1,0 +1,294 @@
+"""The one kind of model in the reader: a log-linear choice among a few moves, learned by gradient steps.
+
+A feature is a template, such as "event next.unit", with the values that it has at one word. Its row of weights has
+a column for each *part* of a move, and a move costs the sum of its parts. `Marriage.Spouse.Birth.Date` has the parts
+"the spouse's" and "Birth", so what is learned of one birth, or of one fact of a spouse, serves all the others.
+A weight that has been moved often moves less (AdaGrad). So a user's example changes little of what a bundled
+reader knows well, and teaches a new cue word at once.
+"""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from kgplugin.lists.arrays import Array, Row
+from kgplugin.lists.kernel import kernel
+from kgplugin.lists.tokens.scanning import WORD
+
+ATOMS = 4
+"""The most values that one template joins."""
+LANES = 8
+"""Rows are padded to a multiple of this, to be added in one instruction."""
+BUCKET = 4
+"""The slots in which a key may be."""
+HIDDEN = 16
+"""Columns of each row that are summed, cut off at zero and mixed into the parts. They join what no template joins."""
+MIXING_RATE = 0.02
+LEAST_ERROR = 0.01
+"""A smaller error teaches nothing, which keeps the table small."""
+MOST_ACCUMULATED = 50
+"""The most experience that a stored feature starts with, so that examples can still move it."""
+_SCATTER = (0x2545F4914F6CDD1D, 0x5851F42D4C957F2D, 0x369DEA0F31A53F85, 0x27BB2EE687B0B0FD)
+"""Odd numbers, one for each of the `ATOMS`, that spread values over the high bits of a key."""
+FIRST_ACCUMULATED = 0.5
+"""The experience of a feature that is met for the first time."""
+
+
+class Features(NamedTuple):
+    """Templates, compiled. A value is a name in `state`, or a column of the word at an anchor."""
+
+    state: Any
+    atoms: Array
+    templates: Array
+    verbatim: Array
+    """Whether a template spells out a word. Bundled readers use none of those, so they suit any language."""
+    anchors: int
+
+    @classmethod
+    def of(cls, state: Any, anchors: str, templates: str) -> "Features":
+        places, columns, state_names = anchors.split(), list(WORD.names or ()), list(state.names or ())
+        rows = [template.split() for template in templates.replace("\n", ",").split(",") if template.strip()]
+        read = sorted({name for row in rows for name in row} - set(state_names))
+        atoms = [(places.index(name.rpartition(".")[0] or "here"), columns.index(name.split(".")[-1])) for name in read]
+        slots = [[(state_names + read).index(name) for name in row] + [0] * (ATOMS - len(row)) for row in rows]
+        verbatim = [any(name.endswith("word") for name in row) for row in rows]
+        return cls(state, np.array(atoms, np.uint32), np.array(slots, np.uint32), np.array(verbatim), len(places))
+
+
+class Weights(NamedTuple):
+    """What was learned: a key, a row of weights and an amount of experience for each feature."""
+
+    keys: Array
+    rows: Array
+    accumulators: Array
+    mixing: Array
+
+
+class Classifier(NamedTuple):
+    atoms: Array
+    templates: Array
+    rates: Array
+    parts: Array
+    """For each move, its columns. Column 0 stays empty, and pads."""
+    slots: Array
+    """A hash table of keys, each with its row's number in the low 24 bits."""
+    rows: Array
+    accumulators: Array
+    mixing: Array
+    counters: Array
+    """The rows in use, and the state of a random sequence."""
+    values: Array
+    state: Row
+    """The first of `values`, by name."""
+    anchors: Array
+    keys: Array
+    active: Array
+    """The row of each of the `keys`, or else the last row, which stays empty."""
+    sums: Array
+    steps: Array
+    probabilities: Array
+    """The probability of each move at the last choice, among those that were `possible`."""
+    possible: Array
+
+    @classmethod
+    def of(cls, features: Features, parts: Array, known: Weights | None, room: int, verbatim: float) -> "Classifier":
+        """A chooser with room for so many new features. `verbatim` is the rate at which spelled-out words learn."""
+        used = len(known.keys) if known else 0
+        width = HIDDEN - (-(int(parts.max()) + 1) // LANES) * LANES
+        mixing = np.zeros((HIDDEN, width), np.float32)
+        rows, accumulators = np.zeros((used + room + 1, width), np.float32), np.zeros(used + room, np.float32)
+        slots = np.zeros(max(BUCKET, 1 << (2 * (used + room)).bit_length()), np.int64)
+        if known:
+            rows[:used, : known.rows.shape[1]], accumulators[:used] = (
+                known.rows,
+                np.minimum(known.accumulators, MOST_ACCUMULATED),
+            )
+            mixing[:, : known.rows.shape[1]] = known.mixing
+            _enter(slots, known.keys)
+        else:
+            mixing[:, HIDDEN + 1 : HIDDEN + parts.max() + 1] = np.random.default_rng(0).normal(
+                0, 0.2, (HIDDEN, parts.max())
+            )
+        values = np.zeros(len(features.state) + len(features.atoms), np.int32)
+        return cls(
+            features.atoms,
+            features.templates,
+            np.where(features.verbatim, verbatim, 1).astype(np.float32),
+            (parts + HIDDEN).astype(np.uint32),
+            slots,
+            rows,
+            accumulators,
+            mixing,
+            np.array([used, 1]),
+            values,
+            values[: len(features.state)].view(features.state),
+            np.zeros(features.anchors, np.int64),
+            np.zeros(len(features.templates), np.int64),
+            np.full(-(-len(features.templates) // 8) * 8, used + room, np.uint32),
+            np.zeros(width, np.float32),
+            np.zeros(width, np.float32),
+            np.zeros(len(parts), np.float32),
+            np.ones(len(parts), np.bool_),
+        )
+
+    def weights(self, most: int) -> Weights:
+        """What was learned of the features that matter most: those with large weights that were often needed."""
+        entries = self.slots[self.slots != 0]
+        worth = np.abs(self.rows[entries & 0xFFFFFF]).max(axis=1) * np.sqrt(
+            self.accumulators[entries & 0xFFFFFF] - FIRST_ACCUMULATED
+        )
+        entries = entries[np.argsort(-worth, kind="stable")[:most]]
+        return Weights(entries >> 24, self.rows[entries & 0xFFFFFF], self.accumulators[entries & 0xFFFFFF], self.mixing)
+
+
+def parts_table(moves: Sequence[Sequence[object]]) -> Array:
+    """Number the parts of the moves in order of first use, from 2. Each move gets a spare last place for column 1."""
+    numbers: dict[object, int] = {}
+    table = np.zeros((len(moves), max(map(len, moves), default=0) + 1), np.int32)
+    for row, parts in zip(table, moves, strict=True):
+        row[: len(parts)] = [numbers.setdefault(part, len(numbers) + 2) for part in parts]
+    return table
+
+
+@kernel
+def _entry(slots: Array, key: int) -> int:
+    """That of a key, or 0. All of its bucket is looked at, which is quicker than guessing where to stop."""
+    first, entry = np.uint64(key & len(slots) - BUCKET), 0
+    for place in range(BUCKET):
+        slot = slots[first + np.uint64(place)]
+        entry |= slot if slot >> 24 == key else 0
+    return entry
+
+
+@kernel
+def _put(slots: Array, key: int, row: int) -> bool:
+    """A feature whose bucket is full is left out. A few in a hundred are, and those that matter most come first."""
+    first = key & len(slots) - BUCKET
+    for slot in range(first, first + BUCKET):
+        if slots[slot] == 0:
+            slots[slot] = key << 24 | row
+            return True
+    return False
+
+
+@kernel
+def _enter(slots: Array, keys: Array) -> None:
+    for row in range(len(keys)):
+        _put(slots, keys[row], row)
+
+
+@kernel
+def by_chance(classifier: Classifier, share: float) -> bool:
+    classifier.counters[1] = classifier.counters[1] * 48271 % 0x7FFFFFFF
+    return classifier.counters[1] < share * 0x7FFFFFFF
+
+
+@kernel
+def _add_up(classifier: Classifier, cells: Array, dropout: float) -> None:
+    """Sum the rows of the features. Eight at a time, since each pass over the columns costs more than its additions."""
+    values, templates, active, sums, rows = (
+        classifier.values,
+        classifier.templates,
+        classifier.active,
+        classifier.sums,
+        classifier.rows,
+    )
+    first, empty = len(values) - len(classifier.atoms), len(rows) - 1
+    for atom in range(len(classifier.atoms)):
+        values[first + atom] = cells[classifier.anchors[classifier.atoms[atom, 0]], classifier.atoms[atom, 1]]
+    for index in range(len(templates)):
+        key = (index + 1) * 0x632BE59BD9B4E019
+        for atom in range(ATOMS):
+            key += values[templates[index, atom]] * _SCATTER[atom]
+        classifier.keys[index] = (key >> 26 ^ key >> 48) & 0x3FFFFFFFFF | 1 << 38
+    for index in range(len(templates) if dropout else 0):
+        classifier.keys[index] *= not by_chance(classifier, dropout)
+    for index in range(len(templates)):
+        entry = _entry(classifier.slots, classifier.keys[index])
+        active[index] = entry & 0xFFFFFF if entry else empty
+    for column in range(len(sums)):
+        sums[column] = 0
+    for at in range(0, len(active), 8):
+        a, b, c, d = rows[active[at]], rows[active[at + 1]], rows[active[at + 2]], rows[active[at + 3]]
+        e, f, g, h = rows[active[at + 4]], rows[active[at + 5]], rows[active[at + 6]], rows[active[at + 7]]
+        for column in range(len(sums)):
+            sums[column] += (
+                a[column] + b[column] + c[column] + d[column] + e[column] + f[column] + g[column] + h[column]
+            )
+    zero, mixing = np.float32(0), classifier.mixing
+    for at in range(0, HIDDEN, 4):
+        a, b, c, d = mixing[at], mixing[at + 1], mixing[at + 2], mixing[at + 3]
+        w, x, y, z = max(sums[at], zero), max(sums[at + 1], zero), max(sums[at + 2], zero), max(sums[at + 3], zero)
+        for column in range(len(sums)):
+            sums[column] += w * a[column] + x * b[column] + y * c[column] + z * d[column]
+
+
+@kernel
+def _score(classifier: Classifier, cells: Array, dropout: float) -> None:
+    _add_up(classifier, cells, dropout)
+    sums = classifier.sums
+    best, total = np.float32(-1e9), np.float32(0)
+    for move in range(len(classifier.probabilities)):
+        score = np.float32(-1e9)
+        if classifier.possible[move]:
+            score = np.float32(0)
+            for place in range(classifier.parts.shape[1]):
+                score += sums[classifier.parts[move, place]]
+            score /= np.float32(1 - dropout)
+        classifier.probabilities[move], best = score, max(best, score)
+    for move in range(len(classifier.probabilities)):
+        behind = classifier.probabilities[move] - best
+        classifier.probabilities[move] = (
+            1 if behind == 0 else np.exp(behind) if behind > -9 else 1e-4 * classifier.possible[move]
+        )
+        total += classifier.probabilities[move]
+    for move in range(len(classifier.probabilities)):
+        classifier.probabilities[move] /= total
+
+
+@kernel
+def _learn(classifier: Classifier, allowed: Array, share: float, rate: float) -> None:
+    """Step towards the allowed moves, which now have this share of the probability."""
+    steps, mixing = classifier.steps, classifier.mixing
+    for column in range(len(steps)):
+        steps[column] = 0
+    for move in range(len(allowed)):
+        for place in range(classifier.parts.shape[1]):
+            steps[classifier.parts[move, place]] += classifier.probabilities[move] * (allowed[move] / share - 1)
+    steps[HIDDEN] = 0
+    for unit in range(HIDDEN):
+        for column in range(HIDDEN, len(steps) if classifier.sums[unit] >= 0 else 0):
+            steps[unit] += steps[column] * mixing[unit, column]
+            mixing[unit, column] += MIXING_RATE * rate * steps[column] * classifier.sums[unit]
+    for index in range(len(classifier.keys)):
+        key = classifier.keys[index]
+        if key == 0 or classifier.rates[index] == 0:
+            continue
+        entry, row = _entry(classifier.slots, key), classifier.counters[0]
+        if entry:
+            row = entry & 0xFFFFFF
+        elif row < len(classifier.accumulators) and _put(classifier.slots, key, row):
+            classifier.accumulators[row], classifier.counters[0] = FIRST_ACCUMULATED, row + 1
+        else:
+            continue
+        classifier.accumulators[row] += (1 - share) ** 2
+        size = np.float32(rate * classifier.rates[index] / np.sqrt(classifier.accumulators[row]))
+        for column in range(len(steps)):
+            classifier.rows[row, column] += size * steps[column]
+
+
+@kernel
+def classify(classifier: Classifier, cells: Array, allowed: Array, rate: float, dropout: float) -> tuple[int, float]:
+    """The best of the allowed moves, and its probability among them. With a rate, learn that only those are right."""
+    _score(classifier, cells, dropout)
+    best, share = 0, 0.0
+    for move in range(len(allowed)):
+        if allowed[move]:
+            best = move if share == 0 or classifier.probabilities[move] > classifier.probabilities[best] else best
+            share += classifier.probabilities[move]
+    if share == 0:
+        return best, 1.0
+    if rate and share < 1 - LEAST_ERROR:
+        _learn(classifier, allowed, share, rate)
+    return best, classifier.probabilities[best] / share

@@ -1,0 +1,112 @@
+"""Find where records, lead-ins, prose and page furniture start, from layout, numbering and the first words.
+
+The walk asks at every line, and inside a line wherever a run-in record could start.
+"""
+
+from kgplugin.lists.arrays import Array, Row
+from kgplugin.lists.kernel import kernel
+from kgplugin.lists.model.classifier import Classifier, by_chance, classify
+from kgplugin.lists.model.start_features import arrive, event_bit, look_around, remember_move, remember_word
+from kgplugin.lists.model.tags import BREAK, EXACTLY, FIRST_KIND, FURNITURE, GO_ON, LEAD_IN, PROSE
+from kgplugin.lists.tokens.cue_words import KIN, LEAD, cue_id
+from kgplugin.lists.tokens.scanning import (
+    CAPITALISED,
+    COMMA,
+    INITIAL,
+    LONG_DASH,
+    MIXED,
+    SEMICOLON,
+    SHORT_STOP,
+)
+
+SLIPS = 0.4
+"""In training the memory of a kind is sometimes wrong, as it is in reading, so that one slip does not spread."""
+SUREST_KIND = 0.98
+"""A choice of kind rests on the one before it, which `nesting` may change."""
+_AND, _CHILD, _IS = map(cue_id, ("and", "child", "is"))
+
+
+@kernel
+def _could_start(words: Array, at: int, state: Row, run_in: bool) -> bool:
+    """Whether something could start in the middle of a line."""
+    word, after, before = words[at], words[at + 1], words[at - 1]
+    parted = word.mark >= SHORT_STOP or word.bracket != 0
+    listing = state.listing or state.led or state.run_in or state.open == LEAD_IN
+    if word.cue == _AND and after.role == LEAD:
+        return True
+    if word.inside and not (listing and word.mark >= SHORT_STOP):
+        return False
+    if not (parted or (listing and (before.role in (KIN, LEAD) or before.cue in (_AND, _CHILD, _IS)))):
+        return False
+    if (word.sequence and (CAPITALISED <= after.form <= INITIAL or after.sequence)) or (run_in and parted):
+        return True
+    named = CAPITALISED <= word.form <= INITIAL or word.form == MIXED
+    if named and (listing or word.mark in (SEMICOLON, LONG_DASH) or state.seen & event_bit(words[at + word.next])):
+        return True
+    for other in range(at, min(at + 4, len(words)) if word.mark >= SHORT_STOP else at):
+        if words[other].role == LEAD or words[other].cue == _CHILD:
+            return True
+    return False
+
+
+@kernel
+def _keep_alternatives(prediction: Row, p: Array, allowed: Array) -> None:
+    """Keep what `nesting` needs to think again."""
+    prediction.asked, prediction.kind, prediction.rival_kind, total = 1, FIRST_KIND, FIRST_KIND, 0.0
+    for move in range(len(p)):
+        p[move] *= allowed[move]
+        total += p[move]
+        if move < FIRST_KIND:
+            prediction.otherwise = (
+                move if p[move] > p[prediction.otherwise] and move != FURNITURE else prediction.otherwise
+            )
+            continue
+        prediction.p_record += p[move]
+        if p[move] > p[prediction.kind]:
+            prediction.kind, prediction.rival_kind = move, prediction.kind
+        elif p[move] > p[prediction.rival_kind] or prediction.rival_kind == prediction.kind:
+            prediction.rival_kind = move
+    if total and prediction.start != FURNITURE:
+        most = prediction.p_record * (
+            SUREST_KIND if p[prediction.rival_kind] and prediction.rival_kind != prediction.kind else 1
+        )
+        prediction.p_record, prediction.p_kind = prediction.p_record / total, min(p[prediction.kind], most) / total
+    else:
+        prediction.p_record = 0
+
+
+@kernel
+def find_starts(
+    classifier: Classifier, allowed: Array, words: Array, cells: Array, constraints: Array, predictions: Array,
+    lasts: Array, run_in: bool, rate: float, dropout: float,
+) -> None:  # fmt: skip
+    """Decide what starts at each word. `run_in` says that a record may start after any punctuation."""
+    state, anchors = classifier.state[0], classifier.anchors
+    for slot in range(len(classifier.values)):
+        classifier.values[slot] = 0
+    state.open = PROSE
+    skipping = False
+    for at in range(1, len(words) - 1):
+        word, prediction, wanted = words[at], predictions[at], constraints[at].start
+        if skipping and not word.breaks:
+            prediction.start = FURNITURE
+            continue
+        if skipping and words[state.before + 1].mark == COMMA:
+            # The sentence goes on from before the furniture, whatever a running head ends in.
+            word.mark, word.gap = COMMA, words[state.before + 1].gap
+        arrive(words, at, state)
+        # A lesson starts no prose where a reading would not look for it, or the two would go on in different states.
+        told_to = wanted >= BREAK and wanted != EXACTLY + GO_ON and not (rate and wanted == EXACTLY + PROSE)
+        if word.breaks or told_to or _could_start(words, at, state, run_in):
+            look_around(words, at, anchors, lasts, state)
+            classifier.possible[PROSE], classifier.possible[FURNITURE] = state.open != PROSE, word.breaks > 0
+            wanted = EXACTLY + GO_ON if wanted == EXACTLY + PROSE and state.open == PROSE else wanted
+            move, prediction.p_start = classify(classifier, cells, allowed[wanted], rate, dropout)
+            prediction.start, skipping = move, move == FURNITURE
+            _keep_alternatives(prediction, classifier.probabilities, allowed[wanted])
+            if skipping:
+                continue
+            if move >= FIRST_KIND and dropout > 0 and by_chance(classifier, dropout * SLIPS):
+                move = FIRST_KIND + (move - FIRST_KIND + 1) % (len(lasts) - 1)
+            remember_move(words, at, move, lasts, state)
+        remember_word(words, at, prediction.start == GO_ON, state)

@@ -1,0 +1,1 @@
+"""Tagged words to fields and records."""

@@ -1,0 +1,69 @@
+"""Make records of the values that a walk found."""
+
+from itertools import repeat
+
+import numpy as np
+
+from kgplugin.lists.arrays import Array
+from kgplugin.lists.model.tags import FIRST_KIND
+from kgplugin.lists.records.tagged_text import TaggedText
+from kgplugin.lists.tokens.scanning import CAPITALISED, OPENS, STOP
+from kgplugin.records import Field, Record
+
+LONGEST_TAIL = 20
+"""A record goes on to the end of the sentence with its last field, but for no more words than this."""
+ALONE = 0.5
+"""How sure a lone value can be. It may be a title, a signature, or the start of a sentence."""
+USUAL_SIZE = 3
+
+
+def _extents(tagged: TaggedText, kept: Array) -> tuple[Array, Array]:
+    words, firsts, lasts = tagged.words, tagged.segments[kept], tagged.lasts[tagged.bounds[kept + 1] - 1]
+    stops = np.flatnonzero(
+        ((words["mark"] == STOP) & (words["form"] == CAPITALISED)) | (tagged.predictions["start"] > 0)
+    )
+    stops = np.append(stops, len(words) - 1)
+    lasts = np.minimum(stops[stops.searchsorted(lasts, "right")] - 1, lasts + LONGEST_TAIL)
+    starts, ends = words["start"][firsts], words["end"][lasts] + words["tail"][lasts]
+    starts = starts - (words["bracket"][firsts] & OPENS) * (starts > 0)
+    return starts, np.minimum(ends, np.append(starts[1:], len(tagged.text)))
+
+
+def _alone(tagged: TaggedText, kept: Array, lists: Array, parents: Array, has_parent: Array) -> Array:
+    """Which records are one value and nothing to go with it: no list, or in a flat list, none like it."""
+    sizes = np.diff(tagged.bounds)[kept]
+    if not tagged.adapted.conventions.parents:
+        return (sizes == 1) & (np.median(sizes) >= USUAL_SIZE)
+    in_list = (np.bincount(lists)[lists] > 1) & tagged.adapted.under[tagged.moves[kept], 0]
+    alone = (sizes == 1) & ~has_parent & ~in_list & all(tagged.adapted.kinds)
+    alone[parents] = False
+    return alone
+
+
+def assemble(tagged: TaggedText, fields: list[Field]) -> tuple[list[Record], list[int]]:
+    """The records that have a value, and the segment of each."""
+    kept = np.flatnonzero((tagged.moves >= FIRST_KIND) & (np.diff(tagged.bounds) > 0))
+    if not len(kept):
+        return [], []
+    names, firsts = tagged.adapted.named_kinds, tagged.segments[kept]
+    kinds = [names[move] for move in (tagged.moves[kept] - FIRST_KIND).tolist()]
+    starts, ends = _extents(tagged, kept)
+    places = tagged.places[tagged.places["word"].searchsorted(firsts)]
+    above = firsts.searchsorted(places["parent"])
+    has_parent = firsts[above] == places["parent"]
+    named = [field for field in fields if field.path]
+    bounds = np.append(0, np.cumsum([bool(field.path) for field in fields]))[tagged.bounds]
+    columns = (
+        [tuple(named[low:high]) for low, high in zip(bounds[kept].tolist(), bounds[kept + 1].tolist(), strict=True)],
+        np.where(has_parent, starts[above], np.array(None)).tolist(),
+        places["list"].tolist(),
+        tagged.predictions["p_start"][firsts].astype(float).round(3).tolist(),
+        repeat(""),
+        repeat(None),
+        np.where(has_parent, places["p"], 1).astype(float).round(2).tolist(),
+    )
+    records = list(map(Record, starts.tolist(), ends.tolist(), kinds, *columns))
+    for at in np.flatnonzero(_alone(tagged, kept, places["list"], above[has_parent], has_parent)).tolist():
+        doubted = (field._replace(confidence=round(field.confidence * ALONE, 3)) for field in records[at].fields)
+        records[at] = records[at]._replace(fields=tuple(doubted))
+    return records, kept.tolist()

@@ -1,0 +1,162 @@
+"""The cue words of `ontologies/languages/`, in a hash table that finds them in spite of OCR errors.
+
+A word is looked up by its exact letters, then by its outline, in which the letters that OCR confuses are one
+(`horn` and `bom` have the outline of `born`), and last, if it is long, with any one letter missing or added.
+"""
+
+import re
+import zlib
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from kgplugin.languages import vocabularies
+from kgplugin.lists.arrays import Array, Row, row_type
+from kgplugin.lists.kernel import kernel, mix
+from kgplugin.lists.tokens.characters import characters
+
+ROLES = ("", "event", "kin", "who", "lead", "section", "link", "name", "given", "place", "trade", "month", "qualifier")
+NO_ROLE, EVENT, KIN, WHO, LEAD, SECTION, LINK, NAME, GIVEN, PLACE, TRADE, MONTH, QUALIFIER = range(len(ROLES))
+_DAMAGED = (EVENT, KIN, LEAD, MONTH, QUALIFIER)
+"""The roles whose words are also looked for in damaged form."""
+
+LEAST_OUTLINE = 3
+LEAST_EDITED = 6
+LEAST_BORROWED = 5
+"""Words this long count in every language: a Dutch book quotes Latin."""
+
+ENTRY = row_type("key cue role abbreviation")
+_OUTLINE = np.arange(128, dtype=np.int32)
+for _group in ("bh6", "ceo0", "iljt1f", "nuv", "s5", "gq9", "mw"):
+    _OUTLINE[[ord(letter) for letter in _group]] = ord(_group[0])
+
+
+def cue_id(name: str) -> int:
+    """The number of a class of cue words, the same in every language."""
+    return zlib.crc32(name.encode()) & 0x3FFFFFFF | 1 << 8
+
+
+THERE, DITTO = cue_id("there"), cue_id("ditto")
+
+
+class Cue(NamedTuple):
+    role: str
+    name: str
+
+
+@cache
+def languages() -> dict[str, dict[Cue, list[str]]]:
+    """The words of each class of cue in each language, English first."""
+    cues: dict[str, dict[Cue, list[str]]] = {language: {} for language in vocabularies()}
+    for language, entries in vocabularies().items():
+        for entry in entries:
+            if entry.table in (*ROLES, "spelling"):
+                cues[language].setdefault(Cue(entry.table, entry.name), []).extend(entry.words)
+    return cues
+
+
+@cache
+def _distinctive_words(language: str) -> frozenset[str]:
+    return frozenset(word for cue, words in languages()[language].items() if cue.role != "given" for word in words)
+
+
+def cues_of(language: str) -> dict[str, str]:
+    """The class of each cue word."""
+    return {
+        word: cue.name for cue, words in reversed(languages()[language].items()) if cue.role in ROLES for word in words
+    }
+
+
+def language_of(text: str) -> str:
+    """The language with the most cue words in some samples of the text."""
+    step = max(600, len(text) // 12)
+    sample = re.findall(r"\w+", " ".join(text[at : at + 600] for at in range(0, len(text), step)))
+    words = [word.lower() for word in sample if len(word) > 1 or word.islower()]
+    return max(languages(), key=lambda language: sum(map(_distinctive_words(language).__contains__, words)))
+
+
+@cache
+def lexicon(language: str) -> Array:
+    native = [(cue, word, True) for cue, words in languages()[language].items() for word in words]
+    others = [(cue, word, False) for cues in languages().values() for cue, words in cues.items() for word in words]
+    others = [entry for entry in others if len(entry[1]) >= LEAST_BORROWED or entry[0].role == "given"]
+    others.sort(key=lambda entry: entry[0].role != "given")  # Marie is a name before it is the French for married
+    short = set(languages()[language].get(Cue("spelling", "abbreviations"), ()))
+    listed = [(cue, word, is_native) for cue, word, is_native in native + others if cue.role in ROLES]
+    listed += [(Cue("", ""), word, False) for word in sorted(short)]
+    rows = [
+        (is_native, cue_id(cue.name) if cue.name else 0, ROLES.index(cue.role), word in short)
+        for cue, word, is_native in listed
+    ]
+    plain = characters("".join(word + " " for _, word, _ in listed)).plain
+    keys = sum(
+        len(word) + 3 if is_native and ROLES.index(cue.role) in _DAMAGED else 1 for cue, word, is_native in listed
+    )
+    table = np.zeros(1 << (3 * keys).bit_length(), ENTRY)
+    _fill(table, plain, np.flatnonzero(plain == ord(" ")), np.array(rows, np.int32).view(ENTRY).ravel())
+    return table
+
+
+@kernel
+def spelling(letters: Array, start: int, end: int, skipped: int) -> int:
+    key = 1
+    for at in range(start, end):
+        if at != skipped:
+            key = (key * 1000003 + letters[at]) & 0xFFFFFFFFFF
+    return mix(key & 0xFFFFFF, key >> 24) | 1
+
+
+@kernel
+def _outline(letters: Array, start: int, end: int) -> int:
+    key, at = 2, start
+    while at < end:
+        letter = letters[at]
+        if letter == ord("r") and at + 1 < end and letters[at + 1] == ord("n"):
+            letter, at = ord("m"), at + 1
+        key = (key * 1000003 + (_OUTLINE[letter] if letter < 128 else letter)) & 0xFFFFFFFFFF
+        at += 1
+    return mix(key & 0xFFFFFF, key >> 24) | 1
+
+
+@kernel
+def _slot(table: Array, key: int) -> int:
+    slot = key >> 1 & len(table) - 1
+    while table[slot].key != 0 and table[slot].key != key:
+        slot = slot + 1 & len(table) - 1
+    return slot
+
+
+@kernel
+def _put(table: Array, key: int, entry: Row) -> None:
+    slot = _slot(table, key)
+    if table[slot].key == 0:
+        table[slot] = entry
+        table[slot].key = key
+
+
+@kernel
+def _fill(table: Array, letters: Array, ends: Array, entries: Array) -> None:
+    """Enter the words that stop at `ends`. An entry's key says, on the way in, whether it may be damaged."""
+    for index in range(len(ends)):
+        start, end, entry = ends[index - 1] + 1 if index else 0, ends[index], entries[index]
+        _put(table, spelling(letters, start, end, -1), entry)
+        if entry.key and entry.role in _DAMAGED:
+            if end - start >= LEAST_OUTLINE:
+                _put(table, _outline(letters, start, end), entry)
+            for skipped in range(start - 1, end if end - start >= LEAST_EDITED else 0):
+                _put(table, spelling(letters, start, end, skipped) ^ 2, entry)
+
+
+@kernel
+def look_up(table: Array, letters: Array, size: int, key: int) -> tuple[int, bool]:
+    """The slot of a word, which is empty if the word is no cue, and whether the word is damaged."""
+    slot = _slot(table, key)
+    if table[slot].key or size < LEAST_OUTLINE:
+        return slot, False
+    slot = _slot(table, _outline(letters, 0, size))
+    for skipped in range(-1, size if size >= LEAST_EDITED - 1 else -1):
+        if table[slot].key:
+            break
+        slot = _slot(table, spelling(letters, 0, size, skipped) ^ 2)
+    return slot, table[slot].key != 0

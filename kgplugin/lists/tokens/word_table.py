@@ -1,0 +1,26 @@
+"""A text as a table of words, which is all that the rest of the reader sees of it."""
+
+import numpy as np
+
+from kgplugin.lists.arrays import Array
+from kgplugin.lists.tokens.characters import DIGIT, SYMBOL, characters
+from kgplugin.lists.tokens.cue_words import language_of, lexicon
+from kgplugin.lists.tokens.layout import NEIGHBOURS, find_paging, find_sequences, look_for_lists, measure_lines
+from kgplugin.lists.tokens.scanning import LONGEST, WORD, scan
+from kgplugin.lists.tokens.units import group
+
+
+def words_of(text: str, language: str | None = None) -> Array:
+    """A `WORD` row for each word, between two empty rows."""
+    chars = characters(text)
+    inside = chars.classes <= DIGIT
+    most = np.count_nonzero(inside[1:] > inside[:-1]) + np.count_nonzero((chars.classes >= SYMBOL)[1:] > inside[:-1])
+    words = np.zeros(most + 3, WORD)
+    words = words[: scan(chars, lexicon(language or language_of(text)), np.zeros(LONGEST, np.int32), words) + 1]
+    lines = np.flatnonzero(words["breaks"])
+    measure_lines(words, lines, np.zeros_like(lines))
+    group(words)
+    find_paging(words, lines, np.zeros_like(lines))
+    find_sequences(words, np.zeros(2 * NEIGHBOURS, np.int64))
+    look_for_lists(words)
+    return words

@@ -1,0 +1,1 @@
+"""Offline learning: how the bundled list readers are built. No reading needs it."""
