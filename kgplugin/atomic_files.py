@@ -6,7 +6,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from kgplugin.store.errors import StoreError
+from kgplugin.errors import StoreError
 
 
 @contextmanager

@@ -7,3 +7,7 @@ class KgpluginError(Exception):
 
 class InputError(KgpluginError, ValueError):
     """A file, shape, example or query that cannot be used as it is."""
+
+
+class StoreError(KgpluginError):
+    """The disk or the server failed. Every graph and file is as it was, or whole."""

@@ -1,14 +1,11 @@
 """What can go wrong with a store, as opposed to a user's file."""
 
-from kgplugin.errors import InputError, KgpluginError
+from kgplugin.errors import InputError
+from kgplugin.errors import StoreError as StoreError
 
 
 class NotFound(InputError):
     """The store has no such graph, document, job, example or correction."""
-
-
-class StoreError(KgpluginError):
-    """The disk or the server failed. Every graph is as it was, or whole."""
 
 
 class Refused(StoreError):
