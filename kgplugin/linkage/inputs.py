@@ -12,8 +12,8 @@ from kgplugin.linkage.observations import Part
 from kgplugin.shapes.vocabulary import is_iri
 from kgplugin.store.backends.backend import OWN
 from kgplugin.store.querying.named_queries import query_text
-from kgplugin.store.querying.sparql import form
-from kgplugin.store.querying.triple_store import TripleStore
+from kgplugin.store.querying.tokens import form
+from kgplugin.store.triple_store import TripleStore
 
 if TYPE_CHECKING:
     from kgplugin.store import KnowledgeGraph

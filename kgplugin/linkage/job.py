@@ -11,7 +11,7 @@ from kgplugin.linkage.graph import nquads_of
 from kgplugin.linkage.inputs import MADE_BY, Inputs
 from kgplugin.linkage.observations import observations_of
 from kgplugin.linkage.people import Decision
-from kgplugin.store.querying.triple_store import checked_iri
+from kgplugin.store.querying.terms import checked_iri
 
 if TYPE_CHECKING:
     from kgplugin.store import KnowledgeGraph

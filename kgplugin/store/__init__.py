@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from kgplugin.store.loading.inbox import Job as Job
     from kgplugin.store.loading.reports import Report as Report
     from kgplugin.store.querying.named_queries import named_queries as named_queries
-    from kgplugin.store.querying.triple_store import TripleStore as TripleStore
+    from kgplugin.store.triple_store import TripleStore as TripleStore
 
 _HOMES = {
     "Correction": "catalogue.corrections",
@@ -30,7 +30,7 @@ _HOMES = {
     "Report": "loading.reports",
     "StoreError": "errors",
     "StoredRecord": "loaded_graphs",
-    "TripleStore": "querying.triple_store",
+    "TripleStore": "triple_store",
     "named_queries": "querying.named_queries",
 }
 __all__ = list(_HOMES)

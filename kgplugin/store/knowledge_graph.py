@@ -28,7 +28,7 @@ from kgplugin.store.loading.loader import File, Loader
 from kgplugin.store.loading.reports import Report
 from kgplugin.store.loading.watching import Watched
 from kgplugin.store.loading.workers import Workers
-from kgplugin.store.querying.triple_store import checked_iri
+from kgplugin.store.querying.terms import checked_iri
 
 if TYPE_CHECKING:
     from kgplugin.store.backends import Where

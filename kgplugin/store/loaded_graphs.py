@@ -21,7 +21,7 @@ from kgplugin.store.catalogue.nodes import digest
 from kgplugin.store.catalogue.shapes import KeptShapes, ShapeName
 from kgplugin.store.catalogue.texts import MASK, Passages, kept_basis, kept_document
 from kgplugin.store.errors import NotFound
-from kgplugin.store.querying.triple_store import TripleStore
+from kgplugin.store.triple_store import TripleStore
 
 if TYPE_CHECKING:
     from kgplugin.store.backends import Where

@@ -11,7 +11,7 @@ from rdflib import Dataset, Graph
 from rdflib.graph import DATASET_DEFAULT_GRAPH_ID
 from rdflib.parser import InputSource, Parser
 
-from kgplugin.store.backends.dataset import rdflib_triple
+from kgplugin.store.backends.rdflib_dataset import rdflib_triple
 from kgplugin.store.knowledge_graph import KnowledgeGraph
 
 

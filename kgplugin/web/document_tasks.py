@@ -12,7 +12,7 @@ import pyoxigraph as ox
 from kgplugin.errors import InputError
 from kgplugin.facts import document_of, span_of
 from kgplugin.store import Job, KnowledgeGraph, NotFound, TripleStore
-from kgplugin.store.querying.named_queries import rows_of
+from kgplugin.store.querying.terms import rows_of
 from kgplugin.web.tasks import graph_reply, standard
 from kgplugin.web.worker import Reply
 

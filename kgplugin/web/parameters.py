@@ -5,7 +5,7 @@ from urllib.parse import parse_qsl, quote
 from flask import abort, g, request
 from werkzeug.datastructures import MultiDict
 
-from kgplugin.store.querying.triple_store import checked_iri
+from kgplugin.store.querying.terms import checked_iri
 
 FORM = "application/x-www-form-urlencoded"
 MOST = 10_000

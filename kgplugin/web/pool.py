@@ -13,8 +13,8 @@ from concurrent.futures import Future, wait
 from typing import Any
 
 from kgplugin.web.limits import MB, Limits, Stopped
-from kgplugin.web.process import Worker
 from kgplugin.web.worker import Order, Task
+from kgplugin.web.worker_process import Worker
 
 AT_ONCE = max(2, os.cpu_count() or 1)
 """How many quick tasks run side by side."""

@@ -10,7 +10,7 @@ import pyoxigraph as ox
 from kgplugin.errors import InputError
 from kgplugin.store import NotFound, TripleStore
 from kgplugin.web.limits import NotAcceptable
-from kgplugin.web.using import with_dataset
+from kgplugin.web.update_dataset import with_dataset
 from kgplugin.web.worker import Reply
 
 

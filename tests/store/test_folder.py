@@ -66,11 +66,11 @@ def test_a_reader_beside_a_writer_that_is_killed_sees_whole_graphs(tmp_path):
         assert whole_graphs(reader) == first
 
 
-@pytest.mark.parametrize("fatal", ["bulk.run_update", "database._publish"])
+@pytest.mark.parametrize("fatal", ["bulk.run_update", "folder_writes._publish"])
 @pytest.mark.parametrize("graph", ["urn:old", "urn:new"])
 def test_a_kill_after_a_bulk_load_and_before_its_snapshot_is_undone(tmp_path, graph, fatal):
     script = f"""
-from kgplugin.store.backends import database
+from kgplugin.store.backends import folder_writes
 write("urn:old", 1)
 bulk.LARGEST_TRANSACTION, {fatal} = 0, lambda *_: __import__("os")._exit(9)
 write("{graph}", 2)"""

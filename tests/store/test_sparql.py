@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from kgplugin import InputError
 from kgplugin.store import TripleStore
 from kgplugin.store.querying.binding import bound
-from kgplugin.store.querying.sparql import LONGEST
+from kgplugin.store.querying.tokens import LONGEST
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kgplugin.store import TripleStore
-from kgplugin.store.querying.named_queries import rows_of
+from kgplugin.store.querying.terms import rows_of
 
 DATA = """:ann :name "Ann" ; :age 30 ; :parent :eve, :tom . :bob :name "Bob" ; :age 30 ; :parent :eve .
     :eve :name "Eve" ; :town "Kent" . :tom :name "Tom" ; :town "Kent" ."""

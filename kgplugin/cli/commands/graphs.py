@@ -12,7 +12,7 @@ def graphs(store: str, as_json: bool) -> None:
 
     from kgplugin.cli.tables import write_table
     from kgplugin.store.catalogue.entries import Catalogue
-    from kgplugin.store.querying.triple_store import TripleStore
+    from kgplugin.store.triple_store import TripleStore
 
     with TripleStore(store, create=False) as triples:
         entries = Catalogue(triples.backend).entries()

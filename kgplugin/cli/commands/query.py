@@ -20,8 +20,9 @@ def query(sparql: str | None, store: str, bind: tuple[str, ...], form: str) -> N
 
     from kgplugin.cli.tables import write_table
     from kgplugin.errors import InputError
-    from kgplugin.store.querying.named_queries import named_queries, native, query_text
-    from kgplugin.store.querying.triple_store import TripleStore
+    from kgplugin.store.querying.named_queries import named_queries, query_text
+    from kgplugin.store.querying.terms import native
+    from kgplugin.store.triple_store import TripleStore
 
     if sparql is None:
         for named in named_queries().values():

@@ -26,9 +26,9 @@ def connect(where: "Where", create: bool = True) -> Backend:
 
         return Folder(Path(where), create)
     if isinstance(where, ox.Store):
-        from kgplugin.store.backends.held import Held
+        from kgplugin.store.backends.pyoxigraph_store import PyoxigraphStore
 
-        return Held(where)
-    from kgplugin.store.backends.dataset import HeldDataset
+        return PyoxigraphStore(where)
+    from kgplugin.store.backends.rdflib_dataset import RdflibDataset
 
-    return HeldDataset(where)
+    return RdflibDataset(where)

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 import pyoxigraph as ox
 
-from kgplugin.store.querying.named_queries import native, own_query, rows_of
+from kgplugin.store.querying.named_queries import internal_query
+from kgplugin.store.querying.terms import native, rows_of
 
 if TYPE_CHECKING:
     from kgplugin.store.backends.changes import Change
@@ -16,7 +17,8 @@ if TYPE_CHECKING:
 
 KG = "https://w3id.org/kgplugin#"
 OWN = "urn:kgplugin:"
-"""The start of the name of each graph in which kgplugin keeps its own books."""
+"""The start of the name of each graph in which kgplugin keeps its metadata."""
+CATALOGUE, TEXTS, READINGS = f"{OWN}catalogue", f"{OWN}texts", f"{OWN}readings"
 
 Node = Mapping[str, Any]
 """What one of our own graphs says of one subject: a value for each `kg:` property, by its local name."""
@@ -77,12 +79,12 @@ class Backend(ABC):
         """Run one of our own queries on one graph."""
         from kgplugin.store.querying.binding import bound
 
-        answer = self.query(bound(own_query(name), bindings), [graph] if graph else None)
+        answer = self.query(bound(internal_query(name), bindings), [graph] if graph else None)
         assert isinstance(answer, ox.QuerySolutions)
         return answer
 
     def has_triples(self, graph: str) -> bool:
-        return bool(self.query(own_query("any"), [graph]))
+        return bool(self.query(internal_query("any"), [graph]))
 
     def has_graph(self, graph: str) -> bool:
         """Some stores also know a graph that is empty."""

@@ -21,9 +21,8 @@ from pathlib import Path
 import pyoxigraph as ox
 
 from kgplugin.atomic_files import written_whole
-from kgplugin.store.backends.backend import OWN, quads_of
+from kgplugin.store.backends.backend import CATALOGUE, OWN, quads_of
 from kgplugin.store.backends.changes import Change, data_block, difference, run_update
-from kgplugin.store.catalogue.nodes import CATALOGUE
 
 LARGEST_TRANSACTION = 4_000_000
 """Bytes of new N-Quads. A transaction needs twenty times that in memory."""

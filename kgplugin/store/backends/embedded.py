@@ -8,7 +8,7 @@ import pyoxigraph as ox
 
 from kgplugin.errors import InputError
 from kgplugin.store.backends.backend import Answer, Backend, Graphs
-from kgplugin.store.querying.sparql import names_dataset
+from kgplugin.store.querying.tokens import names_dataset
 
 
 class Embedded(Backend):

@@ -119,7 +119,7 @@ class Folder(Embedded):
             self._write(lambda store: commit(store, change, self._snapshots.journal()))
 
     def _write(self, work: Callable[[ox.Store], None]) -> None:
-        from kgplugin.store.backends.database import write
+        from kgplugin.store.backends.folder_writes import write
 
         with self.writing():
             self._open = self._thread.snapshot = None

@@ -10,12 +10,12 @@ from pathlib import Path
 import pyoxigraph as ox
 
 from kgplugin.atomic_files import written_whole
+from kgplugin.store.backends.backend import CATALOGUE, READINGS, TEXTS
 from kgplugin.store.backends.changes import Change
-from kgplugin.store.backends.held import Held
-from kgplugin.store.catalogue.nodes import CATALOGUE, READINGS, TEXTS
+from kgplugin.store.backends.pyoxigraph_store import PyoxigraphStore
 
 
-class NQuadsFiles(Held):
+class NQuadsFiles(PyoxigraphStore):
     public = True
 
     def __init__(self, folder: Path) -> None:

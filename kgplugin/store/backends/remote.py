@@ -15,8 +15,9 @@ from kgplugin.store.backends.changes import Change, data_blocks
 from kgplugin.store.backends.endpoint import Endpoint
 from kgplugin.store.backends.staging import commit_in_stages
 from kgplugin.store.errors import Refused, StoreError
-from kgplugin.store.querying.named_queries import own_query, rows_of
-from kgplugin.store.querying.sparql import form, names_dataset, tokens
+from kgplugin.store.querying.named_queries import internal_query
+from kgplugin.store.querying.terms import rows_of
+from kgplugin.store.querying.tokens import form, names_dataset, tokens
 
 LARGEST_UPDATE = 64_000_000
 """Bytes of N-Quads that go in one request."""
@@ -58,7 +59,7 @@ class Remote(Backend):
         return self._answer(_based(text, base_iri), dataset)
 
     def graph_names(self) -> list[str]:
-        answer = self._answer(own_query("graphs"), [])
+        answer = self._answer(internal_query("graphs"), [])
         assert isinstance(answer, ox.QuerySolutions)
         return [row["graph"] for row in rows_of(answer)]
 
@@ -79,7 +80,7 @@ class Remote(Backend):
             if kind in ("CONSTRUCT", "DESCRIBE"):
                 store = ox.Store()
                 store.load(response.content, ox.RdfFormat.TURTLE, base_iri=self.endpoint.url)
-                return store.query(own_query("construct"))
+                return store.query(internal_query("construct"))
             if kind == "ASK" and "boolean" not in (older := response.json()):  # Virtuoso answers with a row, or none
                 return ox.Store().query("ASK {}" if older["results"]["bindings"] else "ASK { FILTER(false) }")
             content = self._all_pages(text, dataset, most) if most else response.content

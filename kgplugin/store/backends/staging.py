@@ -14,7 +14,7 @@ import pyoxigraph as ox
 from kgplugin.store.backends.backend import KG, OWN
 from kgplugin.store.backends.changes import Change
 from kgplugin.store.errors import Refused, StoreError
-from kgplugin.store.querying.named_queries import rows_of
+from kgplugin.store.querying.terms import rows_of
 
 if TYPE_CHECKING:
     from kgplugin.store.backends.remote import Remote

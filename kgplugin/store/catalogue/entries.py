@@ -10,7 +10,7 @@ from kgplugin.store.backends.backend import OWN, Backend
 from kgplugin.store.backends.changes import Change
 from kgplugin.store.catalogue.nodes import CATALOGUE, READINGS, TEXTS, from_node, node_of, readable
 from kgplugin.store.errors import NotFound
-from kgplugin.store.querying.triple_store import checked_iri
+from kgplugin.store.querying.terms import checked_iri
 
 SETTINGS = f"{OWN}store"
 LOADER = "load"

@@ -13,13 +13,13 @@ from typing import Any, TypeVar
 import pyoxigraph as ox
 
 from kgplugin.errors import InputError
+from kgplugin.store.backends.backend import CATALOGUE as CATALOGUE
 from kgplugin.store.backends.backend import OWN, Node
+from kgplugin.store.backends.backend import READINGS as READINGS
+from kgplugin.store.backends.backend import TEXTS as TEXTS
 
 FORMAT = 1
 
-CATALOGUE = f"{OWN}catalogue"
-TEXTS = f"{OWN}texts"
-READINGS = f"{OWN}readings"
 SHAPES = f"{OWN}shapes"
 EXAMPLES = f"{OWN}examples"
 CORRECTIONS = f"{OWN}corrections"

@@ -13,7 +13,7 @@ from kgplugin.store.backends.changes import Change
 from kgplugin.store.catalogue.entries import Entry
 from kgplugin.store.catalogue.nodes import SHAPES, digest, node_of, readable
 from kgplugin.store.errors import NotFound
-from kgplugin.store.querying.triple_store import checked_iri
+from kgplugin.store.querying.terms import checked_iri
 
 ShapeName = str | Path | Shape
 

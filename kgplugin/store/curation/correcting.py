@@ -9,7 +9,7 @@ from kgplugin.records import Field, Reading, Record, Span
 from kgplugin.store.catalogue.corrections import OF_PEOPLE, Anchor, Correction, quoted
 from kgplugin.store.errors import NotFound
 from kgplugin.store.loaded_graphs import LoadedGraphs
-from kgplugin.store.querying.triple_store import checked_iri
+from kgplugin.store.querying.terms import checked_iri
 
 _SUBJECTS = {"value": (1,), "delete": (1,), "check": (1,), "move": (1, 2), "same": (2,), "different": (2,)}
 

@@ -21,7 +21,8 @@ from kgplugin.store.backends.changes import Change
 from kgplugin.store.catalogue.nodes import INBOX, from_node, node_of, now
 from kgplugin.store.errors import NotFound, Refused, StoreError
 from kgplugin.store.loading.reports import Report
-from kgplugin.store.querying.named_queries import own_query, rows_of
+from kgplugin.store.querying.named_queries import internal_query
+from kgplugin.store.querying.terms import rows_of
 
 JOB = f"{OWN}job:"
 MOST_ATTEMPTS = 3
@@ -81,7 +82,7 @@ class Inbox:
             return [row["job"] for row in rows_of(self._backend.select("pending", INBOX))]
 
         if any(job.startswith("_:") for job in waiting()):
-            self._backend.update(own_query("name-jobs"))
+            self._backend.update(internal_query("name-jobs"))
         return [job for job in waiting() if not job.startswith("_:")]
 
     def run(self, iri: str, load: Callable[[str, Node], Report], given: Node | None = None) -> Job | None:

@@ -12,7 +12,7 @@ from contextlib import suppress
 import pyoxigraph as ox
 
 from kgplugin.errors import InputError
-from kgplugin.store.querying.sparql import form, tokens
+from kgplugin.store.querying.tokens import form, tokens
 
 Term = ox.NamedNode | ox.Literal
 Value = Term | str | int | float | bool

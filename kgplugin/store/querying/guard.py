@@ -10,7 +10,7 @@ import re
 import pyoxigraph as ox
 
 from kgplugin.errors import InputError
-from kgplugin.store.querying.sparql import DEEPEST, LONGEST, form, tokens
+from kgplugin.store.querying.tokens import DEEPEST, LONGEST, form, tokens
 
 _ESCAPE = r"\\u([0-9A-Fa-f]{4})|\\U(000[0-9A-Fa-f]{5})"
 _REACHING = r"(?i)(servic(?=e)|loa(?=d))."

@@ -1,26 +1,11 @@
-"""The named queries, and the rows that answer a query."""
+"""Find the text of a query: a named one, a file, or one that the store itself runs."""
 
-from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, NamedTuple
-
-import pyoxigraph as ox
+from typing import NamedTuple
 
 from kgplugin.errors import InputError
 from kgplugin.resources import QUERIES
-from kgplugin.store.querying.sparql import form
-
-Row = dict[str, Any]
-
-_XSD = "http://www.w3.org/2001/XMLSchema#"
-_NATIVE: dict[str, Any] = {
-    f"{_XSD}integer": int,
-    f"{_XSD}int": int,
-    f"{_XSD}decimal": float,
-    f"{_XSD}double": float,
-    f"{_XSD}float": float,
-    f"{_XSD}boolean": lambda text: text in ("true", "1"),
-}
+from kgplugin.store.querying.tokens import form
 
 
 class NamedQuery(NamedTuple):
@@ -56,21 +41,6 @@ def query_text(query: str | Path) -> str:
     return read_text(query)
 
 
-def own_query(name: str) -> str:
+def internal_query(name: str) -> str:
     """SPARQL that the store itself runs."""
     return (Path(__file__).parent / "rq" / f"{name}.rq").read_text("utf-8")
-
-
-def native(term: object) -> Any:
-    """A number or truth value as such; any other literal, and an IRI, as a string. Unbound is None."""
-    if isinstance(term, ox.Literal):
-        try:
-            return _NATIVE.get(term.datatype.value, str)(term.value)
-        except ValueError:
-            return term.value
-    return term.value if isinstance(term, ox.NamedNode) else term and str(term)
-
-
-def rows_of(solutions: ox.QuerySolutions) -> Iterator[Row]:
-    names = [variable.value for variable in solutions.variables]
-    return (dict(zip(names, map(native, solution), strict=True)) for solution in solutions)

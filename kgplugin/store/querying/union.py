@@ -16,7 +16,7 @@ from itertools import count, pairwise
 import pyoxigraph as ox
 
 from kgplugin.store.querying.patterns import Opaque, Patterns
-from kgplugin.store.querying.sparql import COUNTING, tokens
+from kgplugin.store.querying.tokens import COUNTING, tokens
 
 _SPELT_OUT = frozenset(["[", "(", "/", "!", "<<", "~"])
 _TESTS = ("FILTER", "BIND", "MINUS", "EXISTS")

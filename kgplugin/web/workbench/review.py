@@ -13,7 +13,7 @@ from kgplugin.facts import span_of
 from kgplugin.records import SURE, Field, Record
 from kgplugin.store import Entry, KnowledgeGraph, named_queries
 from kgplugin.store.loaded_graphs import StoredRecord
-from kgplugin.store.querying.named_queries import rows_of
+from kgplugin.store.querying.terms import rows_of
 from kgplugin.web.site import site
 from kgplugin.web.workbench.addresses import entry_of
 from kgplugin.web.workbench.desk import desk

@@ -6,7 +6,7 @@ from kgplugin.store.backends.changes import Change, difference, run_update
 from kgplugin.store.backends.embedded import Embedded
 
 
-class Held(Embedded):
+class PyoxigraphStore(Embedded):
     def __init__(self, store: ox.Store) -> None:
         super().__init__()
         self._store, self._version = store, 0

@@ -19,7 +19,7 @@ from kgplugin.store.backends.embedded import Embedded
 _STRING = "http://www.w3.org/2001/XMLSchema#string"
 
 
-class HeldDataset(Embedded):
+class RdflibDataset(Embedded):
     def __init__(self, dataset: rdflib.Dataset) -> None:
         if not isinstance(dataset, rdflib.ConjunctiveGraph):
             raise InputError(f"a store is a folder, a URL, a pyoxigraph.Store or an rdflib.Dataset, not {dataset!r}")

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from kgplugin.errors import InputError
-from kgplugin.store.querying.sparql import tokens
+from kgplugin.store.querying.tokens import tokens
 
 
 def with_dataset(update: str, default: Sequence[str], named: Sequence[str]) -> str:

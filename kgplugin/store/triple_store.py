@@ -7,22 +7,15 @@ from typing import TYPE_CHECKING, Any, Self
 
 import pyoxigraph as ox
 
-from kgplugin.errors import InputError
 from kgplugin.store.backends import connect
 from kgplugin.store.backends.backend import Answer, Graphs
-from kgplugin.store.querying.named_queries import native, query_text, rows_of
-from kgplugin.store.querying.sparql import guard, may_repeat
+from kgplugin.store.querying.named_queries import query_text
+from kgplugin.store.querying.terms import checked_iri, native, rows_of
+from kgplugin.store.querying.tokens import guard, may_repeat
 
 if TYPE_CHECKING:
     from kgplugin.store.backends import Where
     from kgplugin.store.querying.binding import Bindings, Value
-
-
-def checked_iri(iri: str, what: str = "graph") -> ox.NamedNode:
-    try:
-        return ox.NamedNode(iri)
-    except ValueError:
-        raise InputError(f"{iri}: a {what} is named by an absolute IRI, such as https://example.org/{what}/") from None
 
 
 class TripleStore:
