@@ -43,6 +43,10 @@ class Example:
         start = max(0, start - CONTEXT)
         return cls(text_hash(text), start, text[start : end + CONTEXT], records, within)
 
+    def overlaps(self, start: int, end: int) -> bool:
+        """Whether it labels any of these characters, if only as no value."""
+        return any(span[0] < end and start < span[1] for span in ([self.within] if self.within else self.records))
+
     def to_json(self) -> str:
         rows = [record.to_dict() for record in self.records]
         return json.dumps({"format": FORMAT, **vars(self), "records": rows}, ensure_ascii=False)

@@ -11,6 +11,7 @@ from kgplugin.store.backends.changes import Change, data_block
 from kgplugin.store.backends.folder import Folder
 from kgplugin.store.catalogue.corrections import Corrected, kept_corrections
 from kgplugin.store.catalogue.entries import SETTINGS, Catalogue, Entry
+from kgplugin.store.catalogue.examples import kept_lessons
 from kgplugin.store.catalogue.nodes import CATALOGUE, OWN_GRAPHS, READINGS, TEXTS, stored
 from kgplugin.store.catalogue.texts import cited_only, kept, kept_basis, kept_document
 from kgplugin.store.errors import StoreError, disk_fault
@@ -80,8 +81,9 @@ def _with_document(source: Backend, entry: Entry, public: bool, keep_text: bool)
     if entry.document:
         document, basis = kept_document(source, entry), kept_basis(source, entry)
         if public and not keep_text:
-            corrections = kept_corrections(source, entry.graph)
-            document, basis = cited_only(document, basis, Corrected(basis.reading, entry.document, corrections).reading)
+            corrections, lessons = kept_corrections(source, entry.graph), kept_lessons(source, entry.shape)
+            corrected = Corrected(basis.reading, entry.document, corrections, lessons)
+            document, basis = cited_only(document, basis, corrected.reading)
             entry = replace(entry, whole_text=False, shape_from="")
         change.add(kept(entry.graph, document, basis, public))
     change.add(entry.written())

@@ -113,19 +113,20 @@ class LoadedGraphs(TripleStore):
         """Oldest first."""
         return kept_corrections(self.backend, *([self.entry(graph).graph] if graph else ()))
 
-    def _corrected(self, entry: Entry) -> Corrected:
+    def corrected(self, entry: Entry) -> Corrected:
+        """The graph's last reading, with the user's corrections laid over it."""
         corrections = kept_corrections(self.backend, entry.graph)
-        lessons = self.lessons(entry.shape) if any(own.kind == "check" for own in corrections) else ()
+        lessons = self.lessons(entry.shape) if corrections else ()
         return Corrected(self._basis(entry).reading, entry.document, corrections, lessons)
 
     def reading(self, graph: str) -> Reading:
         """Every record and question as of the last load, doubtful values included, with the corrections made."""
-        return self._corrected(self.entry(graph)).reading
+        return self.corrected(self.entry(graph)).reading
 
     def records(self, graph: str, *, doubtful: bool = False) -> list[StoredRecord]:
         """The records as they were written, or with `doubtful`, all that was read."""
         entry, naming = self.entry(graph), self.naming(graph)
-        corrected, basis = self._corrected(entry), self._basis(entry)
+        corrected, basis = self.corrected(entry), self._basis(entry)
         refused, found = set(() if doubtful else basis.refused), []
         for record in corrected.reading.records if doubtful else corrected.reading.sure():
             if (record.start, None) not in refused:

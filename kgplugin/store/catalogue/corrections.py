@@ -55,10 +55,12 @@ class Correction:
     order: int
     anchors: tuple[Anchor, ...]
     """The record; then its new parent, or the other person."""
+    rests_on: str = ""
+    """The ids of the examples that labelled those records at the time, with spaces between them."""
 
     @classmethod
-    def of(cls, kind: str, by: str, anchors: Iterable[Anchor]) -> "Correction":
-        return cls(uuid.uuid4().hex[:12], kind, by, now(), time.time_ns() // 1000, tuple(anchors))
+    def of(cls, kind: str, by: str, anchors: Iterable[Anchor], rests_on: str = "") -> "Correction":
+        return cls(uuid.uuid4().hex[:12], kind, by, now(), time.time_ns() // 1000, tuple(anchors), rests_on)
 
     @property
     def subjects(self) -> tuple[str, ...]:
@@ -89,12 +91,12 @@ def quoted(document: Document, record: Record) -> Example:
     return replace(example, document=document.hash, passage=example.passage.replace(MASK, " "))
 
 
-def kept_corrections(backend: Backend, *having: str) -> list[Correction]:
+def kept_corrections(backend: Backend, *having: str, kept_in: str = CORRECTIONS) -> list[Correction]:
     """All, or those with one of these graphs, documents or ids. Oldest first."""
-    nodes = backend.nodes(CORRECTIONS, [*having] or None)
+    nodes = backend.nodes(kept_in, [*having] or None)
     if having and (pairs := [own["id"] for own in nodes.values() if own["kind"] in OF_PEOPLE]):
         for start in range(0, len(pairs), 200):
-            nodes |= backend.nodes(CORRECTIONS, pairs[start : start + 200])
+            nodes |= backend.nodes(kept_in, pairs[start : start + 200])
     found: dict[str, Correction] = {}
     for _, node in sorted(nodes.items()):
         before = found[node["id"]].anchors if node["id"] in found else ()
@@ -118,7 +120,11 @@ def carried(corrections: Iterable[Correction], entry: Entry, document: Document,
 
 
 class Corrected:
-    """A reading with corrections laid over it, in the order in which they were made."""
+    """A reading with corrections laid over it: the checks, and then the others in the order in which they were made.
+
+    A check keeps the values as they were read, so a corrected value can be taken back from under it. A correction
+    gives way to a later example that contradicts it.
+    """
 
     def __init__(
         self, reading: Reading, document: str, corrections: Sequence[Correction], lessons: Sequence[Lesson] = ()
@@ -130,9 +136,14 @@ class Corrected:
         self._deleted: set[int] = set()
         self.checked: set[int] = set()
         """The starts of the records that the user has checked."""
-        for correction in corrections:
-            if all(anchor.example.document == document for anchor in correction.anchors):
-                self._apply(correction)
+        self._taught = {lesson.id for lesson in lessons}
+        made_here = [made for made in corrections if {anchor.example.document for anchor in made.anchors} == {document}]
+        for correction in (made for made in made_here if made.kind == "check"):
+            self._check(correction)
+        self.as_read = dict(self._records)
+        """The records by their starts, with no correction but the checks."""
+        for correction in made_here:
+            self._apply(correction)
         records = (self._records[start] for start in self._starts if start not in self._deleted)
         orphaned = (own._replace(parent=None) if own.parent in self._deleted else own for own in records)
         self.reading = Reading(tuple(orphaned), reading.questions)
@@ -175,30 +186,70 @@ class Corrected:
         shorter = min(wanted.end - wanted.start, self._records[best].end - best)
         return best if 2 * shared[best] > shorter else None
 
+    def _check(self, correction: Correction) -> None:
+        checked = correction.anchors[0].record
+        if self._examples_since(correction, checked) or (start := self._kept_start(correction)) is None:
+            return
+        record = self._records[start]
+        if self._is_founded(correction):  # store format 1 also kept the corrected values in a check
+            paths = {field.path for field in checked.fields if field.corrected_by}
+            fields = [field for field in checked.fields if field.path not in paths]
+            fields += [field for field in record.fields if field.path in paths]
+        else:
+            fields = [*record.fields]
+        self._records[start] = _vouched(record, tuple(field._replace(confidence=1.0) for field in fields))
+        self.checked.add(start)
+
     def _apply(self, correction: Correction) -> None:
         anchor, *others = correction.anchors
-        start = self._start_of(anchor)
-        if correction.kind == "delete" and start is not None:
+        if correction.kind == "value":
+            corrected = anchor.record.fields[0]
+            if not self._is_overruled(correction, corrected) and (start := self._kept_start(correction)) is not None:
+                record = self._records[start]
+                self._records[start] = record._replace(fields=_with_value(record.fields, corrected))
+        elif correction.kind == "delete" and (start := self._start_of(anchor)) is not None:
             self._deleted.add(start)
-        elif correction.kind == "move" and start is not None:
-            parent = self._start_of(others[0]) if others else None
-            self._records[start] = self._records[start]._replace(parent=parent, lead_in=None, parent_confidence=1.0)
-        elif correction.kind in ("value", "check"):
-            if start is None:  # the reader no longer finds a record that the user vouched for
-                start = anchor.record.start
-                self._records[start] = anchor.record._replace(fields=())
-                self._starts = sorted(self._records)
-            record = self._records[start]
-            if correction.kind == "value":
-                self._records[start] = record._replace(fields=_with_value(record.fields, anchor.record.fields[0]))
-            elif not self._taught_since(correction, record):
-                self._records[start] = _vouched(record, anchor.record.fields)
-                self.checked.add(start)
+        elif correction.kind == "move" and (start := self._start_of(anchor)) is not None:
+            parent, record = self._start_of(others[0]) if others else None, self._records[start]
+            later = (told for example in self._examples_since(correction, record) for told in example.records)
+            overruled = any(told.parent not in (None, parent) and _shared(told, record) > 0 for told in later)
+            parent_is_gone = others and parent is None and not self._is_founded(correction)
+            if not (overruled or parent_is_gone or self.is_under(parent, start)):
+                self._records[start] = record._replace(parent=parent, lead_in=None, parent_confidence=1.0)
 
-    def _taught_since(self, correction: Correction, record: Record) -> bool:
-        examples = (lesson.example for lesson in self._lessons if lesson.order > correction.order)
-        spans = (span for own in examples for span in ([own.within] if own.within else own.records))
-        return any(span[0] < record.end and record.start < span[1] for span in spans)
+    def is_under(self, start: int | None, ancestor: int) -> bool:
+        """Whether a record is the ancestor, or is listed under it at any depth."""
+        seen: set[int] = set()
+        while start in self._records and start not in seen and start not in self._deleted:
+            seen.add(start)
+            start = self._records[start].parent
+        return ancestor in seen
+
+    def _kept_start(self, correction: Correction) -> int | None:
+        """The start of its record. One that the reader no longer finds is put back, unless the user took it away."""
+        anchor = correction.anchors[0]
+        start = self._start_of(anchor)
+        if start is None and self._is_founded(correction) and not self._examples_since(correction, anchor.record):
+            start = anchor.record.start
+            self._records[start] = anchor.record._replace(fields=())
+            self._starts = sorted(self._records)
+        return start
+
+    def _is_founded(self, correction: Correction) -> bool:
+        """False once an example that it rests on has been taken back."""
+        return self._taught.issuperset(correction.rests_on.split())
+
+    def _is_overruled(self, correction: Correction, corrected: Field) -> bool:
+        """Whether a later example labels a value that was removed or made up, or no longer labels a corrected one."""
+        for example in self._examples_since(correction, corrected)[-1:]:
+            fields = (field for record in example.records for field in record.fields)
+            labelled = any(field.path == corrected.path and _shared(field, corrected) > 0 for field in fields)
+            return labelled == (corrected.inferred or corrected.value == "")
+        return False
+
+    def _examples_since(self, correction: Correction, about: Record | Field) -> list[Example]:
+        later = (lesson.example for lesson in self._lessons if lesson.order > correction.order)
+        return [example for example in later if example.overlaps(about.start, about.end)]
 
 
 def _vouched(record: Record, fields: tuple[Field, ...]) -> Record:

@@ -46,9 +46,9 @@ def quotation(example: Example) -> str:
     return words if len(words) <= 60 else f"{words[:59]}…"
 
 
-def kept_lessons(backend: Backend, shape: str | None = None) -> list[Lesson]:
+def kept_lessons(backend: Backend, shape: str | None = None, kept_in: str = EXAMPLES) -> list[Lesson]:
     """Oldest first."""
-    nodes = [node for node in backend.nodes(EXAMPLES, [shape] if shape else None).values() if "example" in node]
+    nodes = [node for node in backend.nodes(kept_in, [shape] if shape else None).values() if "example" in node]
     lessons = (from_node(Lesson, node, example=Example.from_json(node["example"])) for node in nodes)
     return sorted((lesson for lesson in lessons if shape in (None, lesson.shape)), key=lambda lesson: lesson.order)
 

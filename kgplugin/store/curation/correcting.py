@@ -27,57 +27,64 @@ def correction_of(
         raise InputError(f"{kind}: no such correction: give one of {', '.join(_SUBJECTS)}")
     if len(subjects) not in _SUBJECTS[kind] or len(set(subjects)) < len(subjects):
         raise InputError(f"the correction {kind} takes {' or '.join(map(str, _SUBJECTS[kind]))} different records")
-    anchors, by = [], by or "user"
+    anchors, rests_on, by = [], list[str](), by or "user"
     for subject in subjects:
         if kind in OF_PEOPLE and not record_of(subject):
             anchors.append(Anchor(subject=checked_iri(subject, "person").value))
             continue
-        entry, document, reading = graphs.entry(subject), graphs.document(subject), graphs.reading(subject)
-        record, fields = _record(reading, subject), tuple[Field, ...]()
+        entry = graphs.entry(subject)
+        corrected = graphs.corrected(entry)
+        record, fields = _record(corrected.reading, subject), tuple[Field, ...]()
+        as_read = corrected.as_read[record.start].fields if record.start in corrected.as_read else ()
         if kind == "check":
-            fields = tuple(own._replace(confidence=1.0) for own in record.fields)
+            fields = tuple(field._replace(confidence=1.0) for field in as_read)
         elif kind == "value":
-            fields = (_value(graphs, subject, record, path, value, span)._replace(corrected_by=by),)
+            fields = (_value(graphs, subject, record, as_read, path, value, span)._replace(corrected_by=by),)
         step = subject.partition(f"/{record.start}/")[2]
-        example = quoted(document, record._replace(fields=fields))
+        example = quoted(graphs.document(subject), record._replace(fields=fields))
         anchors.append(Anchor(entry.graph, entry.shape, example, step and f"/{step}", subject))
+        lessons = (lesson for lesson in graphs.lessons(entry.shape) if lesson.example.document == entry.document)
+        rests_on += [lesson.id for lesson in lessons if lesson.example.overlaps(record.start, record.end)]
     if kind == "move" and len(anchors) == 2:
-        _check_move(reading, *anchors)
-    return Correction.of(kind, by, anchors)
+        child, parent = anchors
+        if child.graph != parent.graph:
+            raise InputError("a record can only be moved under another of the same graph")
+        if corrected.is_under(parent.record.start, child.record.start):
+            raise InputError("a record cannot be moved under one that is listed under it")
+    return Correction.of(kind, by, anchors, " ".join(rests_on))
 
 
 def _record(reading: Reading, iri: str) -> Record:
     named = record_of(iri)
-    if record := next((own for own in reading.records if named and own.start == named[1]), None):
-        return record
+    if found := next((record for record in reading.records if named and record.start == named[1]), None):
+        return found
     raise NotFound(f"{iri}: no such record")
 
 
-def _value(graphs: LoadedGraphs, iri: str, record: Record, path: str, value: str | None, span: Span | None) -> Field:
+def _value(
+    graphs: LoadedGraphs,
+    iri: str,
+    record: Record,
+    as_read: Sequence[Field],
+    path: str,
+    value: str | None,
+    span: Span | None,
+) -> Field:
+    """The corrected field. It cites the printed value, even one that an earlier correction removed."""
     shape, text = graphs.shape(iri), graphs.document(iri).text
     if not path or (value is None and span is None):
         raise InputError("a corrected value needs a path and a value")
     path = shape.resolve(record.kind, path)
     if span and not 0 <= span[0] < span[1] <= len(text):
         raise InputError(f"there are no characters {span[0]}-{span[1]}: the text has {len(text)}")
-    read = [own for own in record.fields if own.path == path and span in (None, (own.start, own.end))]
-    if len(read) > 1:
-        raise InputError(f"the record has {len(read)} values for {path}: say which, by its span")
-    field = read[0] if read else Field(path, *(span or (record.start, record.end)), inferred=not span)
+    meant = [field for field in record.fields if field.path == path and span in (None, field[1:3])]
+    if len(meant) > 1:
+        raise InputError(f"the record has {len(meant)} values for {path}: say which, by its span")
+    meant = meant or [field for field in as_read if field.path == path and span in (None, field[1:3])]
+    field = meant[0] if meant else Field(path, *(span or (record.start, record.end)), inferred=not span)
     field = field._replace(value=value and " ".join(value.split()), confidence=1.0)
-    others = tuple(own for own in record.fields if own.path != path)
+    others = tuple(other for other in record.fields if other.path != path)
     trial = Assembly(text, shape, [record._replace(fields=(*others, field), parent=None)])
-    if field.value != "" and (refusal := next((own for own in trial.refused if own.field == field), None)):
-        raise InputError(refusal.reason)
+    if field.value != "" and (reasons := [refusal.reason for refusal in trial.refused if refusal.field == field]):
+        raise InputError(reasons[0])
     return field
-
-
-def _check_move(reading: Reading, child: Anchor, parent: Anchor) -> None:
-    if child.graph != parent.graph:
-        raise InputError("a record can only be moved under another of the same graph")
-    parents = {record.start: record.parent for record in reading.records}
-    above: int | None = parent.record.start
-    while above is not None:
-        if above == child.record.start:
-            raise InputError("a record cannot be moved under one that is listed under it")
-        above = parents.pop(above, None)
