@@ -8,7 +8,7 @@ import numba
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
-def jit(*signature: Any, **options: Any) -> Callable[[Function], Function]:
+def jit(signature: Any = None, **options: Any) -> Callable[[Function], Function]:
     """`numba.njit`, cached in `NUMBA_CACHE_DIR`, beside the source or in the user's cache folder.
 
     If none of those can be written, each process compiles for itself. The temporary folder is no place for the cache:
@@ -17,10 +17,10 @@ def jit(*signature: Any, **options: Any) -> Callable[[Function], Function]:
 
     def compiled(function: Function) -> Any:
         try:
-            return numba.njit(*signature, cache=True, **options)(function)
+            return numba.njit(signature, cache=True, **options)(function)
         except RuntimeError as error:
             if "cannot cache" not in str(error):
                 raise
-            return numba.njit(*signature, **options)(function)
+            return numba.njit(signature, **options)(function)
 
     return compiled

@@ -25,16 +25,16 @@ UNNAMED = 4.0
 RECORD = 2.0
 """The words that a wrong start of a record is taken to cost."""
 LEAST_PENALTY, DOUBT_PER_PENALTY = 1.9, 0.03
-"""From what cost on a record's place is in doubt, and the doubt for each unit of it."""
+"""The nesting penalty from which a record's place is in doubt, and the doubt for each unit of it."""
 IN_PROSE = 0.2
 ANSWERED, LEAST_LEFT = 0.7, 0.05
-"""What each answer leaves of the weight of its wording, and what any number of them leave."""
-STRANGE = 0.1
-"""What is left of the weight in a record of a kind that the user has not named."""
+"""The factor on a wording's weight for each answer about it, and the floor of their product."""
+UNNAMED_KIND = 0.1
+"""The factor on the weight in a record of a kind that the user has not named."""
 LONGEST = 10
 MOST = 50
 UNEXPLAINED, EXPLAINED = 0.8, 0.99
-"""The odds of the wrapper's choice for a date after an unknown cue, before and after an answer about that cue."""
+"""The probability of the tag on a date after an unknown cue, before and after an answer about that cue."""
 
 
 def weigh_unknown_cues(words: Array, constraints: Array, predictions: Array) -> None:
@@ -67,14 +67,11 @@ def _of_values(tagged: TaggedText, fields: list[Field]) -> Doubts:
     unnamed = np.array([path is None for path in adapted.paths])[labels]
     surplus = np.array([not field.path for field in fields], bool) & ~unnamed
     surplus &= adapted.conventions.infers | (words["role"][firsts] != LINK)
-    doubt = np.where(
-        unnamed,
-        UNNAMED * tagged.confidences * adapted.ask_weights[labels],
-        np.maximum(1 - tagged.confidences - LEAST_DOUBT, surplus / 2),
-    )
+    p = tagged.confidences
+    doubt = np.where(unnamed, UNNAMED * p * adapted.ask_weights[labels], np.maximum(1 - p - LEAST_DOUBT, surplus / 2))
     wording = _keys(words["sym"][firsts - 1], words["mark"][firsts], words["unit"][firsts], labels)
     typed = np.array([label.leaf != UNKNOWN for label in adapted.wrapper.inventory.labels])[labels]
-    weights = doubt * np.sqrt(sizes) * in_record * np.where(tagged.strange, STRANGE, 1)
+    weights = doubt * np.sqrt(sizes) * in_record * np.where(tagged.in_unnamed_kind, UNNAMED_KIND, 1)
     return firsts, sizes, weights, np.where(unnamed & typed, labels, wording)
 
 
@@ -120,12 +117,8 @@ def _of_prose(tagged: TaggedText) -> Doubts:
 
 def questions(tagged: TaggedText, fields: list[Field], constraints: Array, records: list[Record]) -> list[Question]:
     answered = constraints["value"] >= EXACTLY
-    doubts = (
-        _of_values(tagged, fields),
-        _of_delimiters(tagged, answered),
-        _of_starts(tagged, answered),
-        _of_prose(tagged),
-    )
+    doubts = [_of_values(tagged, fields), _of_delimiters(tagged, answered)]
+    doubts += _of_starts(tagged, answered), _of_prose(tagged)
     firsts, sizes, weights, keys = map(np.concatenate, zip(*doubts, strict=True))
     doubtful = np.flatnonzero((weights > LEAST_DOUBT) & ~answered[firsts])
     doubtful = doubtful[np.argsort(-weights[doubtful] / np.sqrt(sizes[doubtful]), kind="stable")]
@@ -146,9 +139,8 @@ def questions(tagged: TaggedText, fields: list[Field], constraints: Array, recor
 def _question(start: int, end: int, around: list[Record], reach: int) -> Question:
     for record in around:
         if record.start <= start < record.end:
-            fields = tuple(
-                field for field in record.fields if field.start < end and start < field.end and not field.inferred
-            )
+            printed = (field for field in record.fields if not field.inferred)
+            fields = tuple(field for field in printed if field.start < end and start < field.end)
             start, end = min([start, *(field.start for field in fields)]), max([end, *(field.end for field in fields)])
             return Question(start, end, Record(start, end, record.kind, fields), reach)
     return Question(start, end, None, reach)

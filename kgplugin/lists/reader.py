@@ -48,9 +48,8 @@ class ListReader:
         """Add whole records or, with `within`, an answer: all that there is to label in that stretch of the text."""
         records = list(records)
         if within and not 0 <= within[0] < within[1] <= len(text):
-            raise InputError(
-                f"the answer has the span {within[0]}-{within[1]}, and the text has {len(text)} characters"
-            )
+            span = f"{within[0]}-{within[1]}"
+            raise InputError(f"the answer has the span {span}, and the text has {len(text)} characters")
         for record in records:
             check_spans(record, text)
         if self.shape:

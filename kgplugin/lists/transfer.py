@@ -30,12 +30,8 @@ def _wording(text: str) -> set[str]:
 
 
 def _facts(reading: Reading) -> dict[Span, str]:
-    return {
-        (field.start, field.end): field.path
-        for record in reading.sure()
-        for field in record.fields
-        if not field.inferred
-    }
+    fields = (field for record in reading.sure() for field in record.fields)
+    return {(field.start, field.end): field.path for field in fields if not field.inferred}
 
 
 def _overlaps(one: Field | Record, *spans: Span) -> bool:
@@ -43,21 +39,15 @@ def _overlaps(one: Field | Record, *spans: Span) -> bool:
 
 
 def _clashes(one: Field, other: Field) -> bool:
-    return one.path == other.path or (
-        _overlaps(one, (other.start, other.end)) and not one.inferred and not other.inferred
-    )
+    printed = not one.inferred and not other.inferred
+    return one.path == other.path or (printed and _overlaps(one, (other.start, other.end)))
 
 
 def _filled(record: Record, offered: Record, labelled: Sequence[Span]) -> Record:
     sure = [field for field in record.fields if field.confidence >= SURE]
-    new = [
-        field
-        for field in offered.fields
-        if field.confidence >= SURE
-        and (field.inferred or record.start <= field.start)
-        and not any(_clashes(field, other) for other in sure)
-        and not _overlaps(field, *labelled)
-    ]
+    new = [field for field in offered.fields if field.confidence >= SURE and not _overlaps(field, *labelled)]
+    new = [field for field in new if field.inferred or record.start <= field.start]
+    new = [field for field in new if not any(_clashes(field, other) for other in sure)]
     kept = [field for field in record.fields if not any(_clashes(field, other) for other in new)]
     fields = tuple(sorted(kept + new, key=lambda field: (field.inferred, field.start)))
     return record._replace(end=max(record.end, *(field.end for field in fields)), fields=fields)
@@ -76,10 +66,8 @@ def joined(reading: Reading, other: Reading, labelled: Sequence[Span]) -> Readin
             added.append(offered._replace(parent=places.get(offered.parent)))  # type: ignore[arg-type]
     whole = Reading(tuple(sorted(records + added, key=lambda record: record.start)))
     settled = _facts(whole).keys() - _facts(reading).keys()
-    asked = (
-        question for question in reading.questions or other.questions if (question.start, question.end) not in settled
-    )
-    return Reading(whole.records, tuple(asked))
+    asked = reading.questions or other.questions
+    return Reading(whole.records, tuple(question for question in asked if question[:2] not in settled))
 
 
 def _matching(text: str, others: dict[str, list[Example]], read: Callable[..., Reading], alone: bool) -> list[str]:
@@ -89,9 +77,7 @@ def _matching(text: str, others: dict[str, list[Example]], read: Callable[..., R
     parts = (text[at : at + SAMPLE // 4] for at in range(0, len(text), max(SAMPLE, len(text)) // 4))
     sample = text if len(text) <= SAMPLE else "\n\n".join(parts)
     wording = _wording(sample)
-    likeness = {
-        other: len(wording & _wording(" ".join(one.passage for one in examples))) for other, examples in others.items()
-    }
+    likeness = {other: len(wording & _wording(" ".join(one.passage for one in others[other]))) for other in others}
     known, sizes = _facts(read(sample)) if alone else {}, {}
     for other in nlargest(MOST_TRIED, others, key=likeness.__getitem__):
         facts = _facts(read(sample, other))
@@ -122,16 +108,12 @@ class Repository:
         def read(part: str, other: str = "") -> Reading:
             return ListReader(self.shape, by_document.get(other, []) + taught_here).read(part)
 
-        alone = bool(bundled_name_for(self.shape)) or any(
-            not one.within for one in taught_here
-        )  # answers show no whole record
+        whole = [example for example in taught_here if not example.within]  # an answer shows no whole record
+        alone = bool(bundled_name_for(self.shape) or whole)
         matching = _matching(text, by_document, read, alone)
         reading = read(text, matching.pop(0)) if matching and not alone else read(text)
-        labelled = [
-            span
-            for one in taught_here
-            for span in ([one.within] if one.within else [record[:2] for record in one.records])
-        ]
+        labelled = [record[:2] for example in whole for record in example.records]
+        labelled += [example.within for example in taught_here if example.within]
         for other in matching:
             reading = joined(reading, read(text, other), labelled)
         return reading

@@ -1,5 +1,6 @@
 """Draw labelled books from a bundled reader's patterns, each in a random layout and with random OCR damage."""
 
+import hashlib
 from random import Random
 
 from tqdm import tqdm
@@ -28,6 +29,12 @@ def random_style(random: Random) -> Style:
         running_heads=random.random() < 0.6,
         page_break=pick(("\f", "\f", "\n\f", "\n", "\n\n")),
     )
+
+
+def source_of(name: str) -> str:
+    """A hash of a reader's patterns."""
+    texts = (path.read_text(encoding="utf-8") for path in sorted((ONTOLOGIES / name).glob("*.patterns")))
+    return hashlib.sha256("".join(texts).encode()).hexdigest()
 
 
 def pages_of(name: str) -> list[tuple[str, str]]:

@@ -2,17 +2,16 @@
 
 from collections.abc import Sequence
 
-from kgplugin.lists.bundled.bundle import Bundle, source_of
-from kgplugin.lists.bundled.catalogue import bundled_names, conventions_of
+from kgplugin.lists.bundled.bundle import Bundle
+from kgplugin.lists.bundled.catalogue import bundled_names, conventions_of, weights_path
 from kgplugin.lists.labels.inline import parse_labelled
 from kgplugin.lists.model.fitting import labelled_sequences, train
 from kgplugin.lists.model.wrapper import Inventory, Label, Wrapper
-from kgplugin.resources import ONTOLOGIES
-from kgplugin.training.books import pages_of
+from kgplugin.training.books import pages_of, source_of
 
 ROOM = 1_000_000
 KEPT = 20_000
-"""The features that each chooser keeps after a first pass. So few stay in the processor's cache."""
+"""The features that each classifier keeps after a first pass. So few stay in the processor's cache."""
 SAMPLE = 1000
 """The pages from which the paths are gathered."""
 
@@ -30,9 +29,9 @@ def build(name: str) -> Bundle:
         train(wrapper, sequences, *shares)
         weights = tuple(classifier.weights(KEPT) for classifier in wrapper.classifiers)
         wrapper = Wrapper(wrapper.inventory, weights)
-    return Bundle(name, wrapper.inventory, weights, conventions, source_of(ONTOLOGIES / name))
+    return Bundle(name, wrapper.inventory, weights, conventions, source_of(name))
 
 
 def main(names: Sequence[str]) -> None:
     for name in names or bundled_names():
-        build(name).save()
+        build(name).save(weights_path(name))

@@ -9,14 +9,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kgplugin import InputError, ListReader, load_shape
-from kgplugin.lists.bundled.bundle import bundle, source_of
+from kgplugin.lists.bundled.bundle import bundle
 from kgplugin.lists.bundled.catalogue import bundled_names
 from kgplugin.lists.labels.inline import parse_labelled
 from kgplugin.lists.variants.patterns import Sampler, choice_of, escaped, parse_rules
 from kgplugin.lists.variants.typesetting import typeset
 from kgplugin.records import unindexed
 from kgplugin.resources import ONTOLOGIES
-from kgplugin.training.books import random_style
+from kgplugin.training.books import random_style, source_of
 
 
 def books(pattern, rules="", count=200):
@@ -77,7 +77,7 @@ def test_escaped_text_is_written_as_it_is(text):
 
 @pytest.mark.parametrize("name", bundled_names())
 def test_the_weights_were_built_from_the_present_patterns(name):
-    assert bundle(name).source == source_of(ONTOLOGIES / name), f"run `python -m kgplugin.lists.build {name}`"
+    assert bundle(name).source == source_of(name), f"run `python -m kgplugin.lists.build {name}`"
 
 
 @pytest.mark.parametrize("file", sorted(ONTOLOGIES.glob("*/*.patterns")), ids=lambda file: file.parent.name + file.stem)

@@ -12,20 +12,20 @@ from kgplugin.lists.arrays import Array
 from kgplugin.lists.bundled.bundle import Bundle
 from kgplugin.lists.bundled.conventions import Conventions
 from kgplugin.lists.model.constraints import OTHER_MOVES
-from kgplugin.lists.model.tags import FIRST_KIND, FREE
+from kgplugin.lists.model.tags import FREE
 from kgplugin.lists.model.wrapper import Inventory, Label, Wrapper
 from kgplugin.lists.variants.operators import UNKNOWN
 from kgplugin.records import Record, unindexed
 from kgplugin.shapes import Shape
 
 ROOM, ROOM_UNAIDED = 8_000, 30_000
-"""For new features in each chooser: of a bundled reader, and of one that has all to learn."""
+"""For new features in each classifier: of a bundled reader, and of one that has all to learn."""
 VERBATIM = 6.0
-"""How much faster than the others the features that spell out a word learn."""
+"""How much faster than the others the word-identity features learn."""
 ERROR_RATIO = 2.2
 """How many times as often as it expects a bundled reader is wrong, on real pages."""
 DECLINED = 0.2
-"""What is left of the wish to ask about a value each time that the user leaves one like it unlabelled."""
+"""The factor on a label's weight as a question, each time that the user leaves such a value unlabelled."""
 
 _NOTHING_KNOWN = Inventory((), (Label(UNKNOWN, UNKNOWN, "", ""),))
 
@@ -39,7 +39,7 @@ class AdaptedWrapper:
     paths: list[str | None]
     """The user's name for each of the wrapper's kinds and labels, if there is one."""
     ask_weights: Array
-    """For each label with no name, how much it is worth to ask for one."""
+    """For each label with no name, the weight of a question about it."""
     conventions: Conventions
     error_ratio: float
 
@@ -47,11 +47,11 @@ class AdaptedWrapper:
     def start(
         cls, passages: Sequence[Passage], shape: Shape | None, base: Bundle | None, alignment: Alignment
     ) -> "AdaptedWrapper":
-        """A wrapper that has room for all that the lessons name, and knows only what `base` does."""
+        """A wrapper that has room for all that the passages name, and knows only what `base` does."""
         records = [record for passage in passages for record in passage.records]
         known = base.inventory if base else _NOTHING_KNOWN
         inventory = _grown(known, records, alignment)
-        ours = {theirs: user_name for user_name, theirs in alignment.names.items()}
+        ours = alignment.user_names
         kinds = [ours.get(kind) if kind in known.kinds else kind for kind in inventory.kinds]
         paths = [
             ours.get(path) or alignment.composed(path) if path in known.index else path for path in inventory.index
@@ -64,12 +64,8 @@ class AdaptedWrapper:
         if shape:
             paths = [path if path and any(shape.blank(kind, path) for kind in shape.kinds) else None for path in paths]
             conventions = conventions.with_shape(shape, filter(None, paths))
-        run_in = any(
-            passage.words["breaks"][passage.index.under(*record[:2])[0]] == 0
-            for passage in passages
-            for record in passage.whole
-        )
-        wrapper = Wrapper(inventory, base.weights if base else (), ROOM if base else ROOM_UNAIDED, VERBATIM, run_in)
+        wrapper = Wrapper(inventory, base.weights if base else (), ROOM if base else ROOM_UNAIDED, VERBATIM)
+        wrapper.run_in = any(passage.is_run_in(record) for passage in passages for record in passage.whole)
         ask_weights = np.array([DECLINED ** alignment.declined[path] for path in inventory.index])
         return cls(wrapper, alignment.names, kinds, paths, ask_weights, conventions, ERROR_RATIO if base else 1)
 
@@ -86,13 +82,7 @@ class AdaptedWrapper:
     def constraints(self, passage: Passage, learning: bool = False) -> Array:
         constraints = passage.constraints(self.wrapper.inventory, self.names)
         if any(within for _, within in passage.examples):
-            cut = [
-                record
-                for records, within in passage.examples
-                for record in records
-                if within and record.kind not in OTHER_MOVES
-            ]
-            answers = [(passage.index.under(*record[:2])[0], *self._opening(record)) for record in cut]
+            answers = [(passage.index.under(*record[:2])[0], *self._opening(record)) for record in passage.cut]
             named = [bool(kind) for kind in self.kinds]
             unwanted = constrain_starts(self.wrapper, passage.words, constraints, answers, named)
             constraints["value"][unwanted & learning] = FREE
@@ -101,8 +91,8 @@ class AdaptedWrapper:
     def _opening(self, record: Record) -> tuple[int, bool]:
         """The move that starts a record's kind, and whether its first field is one that opens records."""
         path = unindexed(record.fields[0].path) if record.fields else ""
-        kind = self.wrapper.inventory.kinds.index(self.names.get(record.kind, record.kind))
-        return FIRST_KIND + kind, self.names.get(path, path) in self.conventions.opening
+        move = self.wrapper.inventory.move_of(self.names.get(record.kind, record.kind))
+        return move, self.names.get(path, path) in self.conventions.opening
 
 
 def _grown(inventory: Inventory, records: Sequence[Record], alignment: Alignment) -> Inventory:
@@ -116,21 +106,16 @@ def _grown(inventory: Inventory, records: Sequence[Record], alignment: Alignment
         leaf = like.leaf if like.leaf in inventory.leaves else alignment.leaves.get(path, like.leaf)
         twin = any(label[1:] == (leaf, like.owner, like.group) for label in labels)
         labels.append(Label(path, leaf, like.owner, path if twin else like.group))
-    return Inventory(
-        tuple(dict.fromkeys([*inventory.kinds, *(kind for kind in kinds if kind not in names)])),
-        tuple(labels),
-        inventory.other,
-    )
+    kinds = [*inventory.kinds, *(kind for kind in kinds if kind not in names)]
+    return Inventory(tuple(dict.fromkeys(kinds)), tuple(labels), inventory.other)
 
 
 def _translated(conventions: Conventions, alignment: Alignment, infers: bool) -> Conventions:
-    ours = {theirs: user_name for user_name, theirs in alignment.names.items()}
+    """The conventions under the user's names."""
+    ours = alignment.user_names
     return replace(
         conventions if infers else replace(conventions, infers=False, places=(), heading={}, choice={}),
-        parents={
-            ours.get(kind, ""): [ours.get(parent, "") for parent in above]
-            for kind, above in conventions.parents.items()
-        },
+        parents={ours.get(kind, ""): [ours.get(up, "") for up in above] for kind, above in conventions.parents.items()},
         repeats={alignment.steps.get(step) or ours.get(step, ""): most for step, most in conventions.repeats.items()},
         several=[ours.get(path, "") for path in conventions.several],
     )

@@ -1,4 +1,4 @@
-"""Find what an answer says about where records start. The user says only what some words are, not where it began."""
+"""Constrain where records start, from answers: these label a few words, and do not say where their record began."""
 
 from collections.abc import Sequence
 
@@ -28,7 +28,7 @@ def _would_open(word: Array, after_its_kind: bool) -> bool:
 def constrain_starts(
     wrapper: Wrapper, words: Array, constraints: Array, answers: Sequence[tuple[int, int, bool]], named: Sequence[bool]
 ) -> Array:
-    """Tell of starts where the wrapper would contradict an answer.
+    """Add constraints on starts where the wrapper would contradict an answer.
 
     An answer is its first word, the move that starts its kind, and whether its first field opens records. A kind
     that is not `named` by the user is left as it is: it may be either what they call a record, or what they do not.

@@ -2,7 +2,7 @@
 
 If a bundled reader already finds what the examples label, the wrapper starts from its weights. Otherwise the examples
 are generalised by the six operators, and it learns from the variants. When both could serve, the one that matches the
-text better does. Either way, it then studies the examples themselves, which have the last word.
+text better does. Either way, it is then trained on the examples themselves.
 """
 
 from collections.abc import Sequence
@@ -24,11 +24,11 @@ from kgplugin.records import unindexed
 from kgplugin.shapes import Shape
 
 LEAST_MATCH, CLEAR_MATCH = 0.62, 0.87
-"""Below the one, a bundled reader is not used. Above the other, nothing else is tried."""
+"""Below the first, a bundled reader is not used. Above the second, nothing else is tried."""
 FAIR_MATCH, MANY_FIELDS = 0.72, 30
 """With so many fields to judge by, a lesser match is clear."""
 UNAIDED = 0.95
-"""What a wrapper's match counts for if it knows only the examples. It is too sure, so its doubt counts twice."""
+"""The factor on the match of a wrapper that knows only the examples. It is overconfident, so its doubt counts twice."""
 EPOCHS = 4
 RATES = Rates(starts=0.2, values=0.13, dropout=0.1)
 
@@ -58,17 +58,14 @@ def _from_variants(passages: Sequence[Passage], shape: Shape | None) -> AdaptedW
 def _best_match(passages: Sequence[Passage], shape: Shape | None, sample: Array) -> AdaptedWrapper:
     """A wrapper's match is how well it fits the examples, times how sure it is of a sample of the text.
 
-    One that finds less there than a bundled reader loses by it, as far as that reader finds the right things.
+    A wrapper from the examples alone is marked down if it finds fewer values than a bundled one that fits them.
     """
     matches = [(*_matched(base.wrapper, sample), base) for base in map(bundle, bundled_names())]
     best, match, expected = None, LEAST_MATCH, 0.0
     for right, taken, base in sorted(matches, key=lambda scored: -scored[0] / scored[1]):
         if right / taken > match and (score := right / taken * (alignment := align(base, passages)).fit ** 0.5) > match:
-            best, match, expected = (
-                AdaptedWrapper.start(passages, shape, base, alignment),
-                score,
-                taken * alignment.fit**2,
-            )
+            best = AdaptedWrapper.start(passages, shape, base, alignment)
+            match, expected = score, taken * alignment.fit**2
     fields = sum(len(record.fields) for passage in passages for record in passage.records)
     if best and match > (FAIR_MATCH if fields >= MANY_FIELDS else CLEAR_MATCH):
         return best

@@ -1,14 +1,13 @@
 """Recognise a user's labels as ones that a bundled reader knows, whatever they are called.
 
 The bundled reader reads the examples. Where it finds `Birth.Date` on the words that the user calls `Geburt.Tag`,
-the two are taken for one. If the user's paths have the same build as its own, the steps are matched too, and then
+the two are taken for one. If the user's paths have the same structure as its own, the steps are matched too, and then
 compose: after `Geburt.Ort` and `Tod.Tag`, `Death.Place` is known to be `Tod.Ort`.
 """
 
-import dataclasses
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -36,16 +35,20 @@ ANSWER = 0.02
 
 @dataclass
 class Alignment:
-    names: dict[str, str] = dataclasses.field(default_factory=dict)
+    names: dict[str, str] = field(default_factory=dict)
     """The bundled name for each of the user's kinds and paths that has one."""
-    steps: dict[str, str] = dataclasses.field(default_factory=dict)
-    """The user's name for each bundled step, if paths have the same build."""
-    leaves: dict[str, str] = dataclasses.field(default_factory=dict)
+    steps: dict[str, str] = field(default_factory=dict)
+    """The user's name for each bundled step, if paths have the same structure."""
+    leaves: dict[str, str] = field(default_factory=dict)
     """The bundled leaf that was found on each of the user's paths."""
-    declined: Counter[str] = dataclasses.field(default_factory=Counter)
+    declined: Counter[str] = field(default_factory=Counter)
     """How often the user left a value of each bundled path unlabelled."""
     fit: float = 0
     """How much of the examples the bundled reader finds by itself: an F1 over fields."""
+
+    @property
+    def user_names(self) -> dict[str, str]:
+        return {bundled: name for name, bundled in self.names.items()}
 
     def composed(self, path: str) -> str | None:
         steps = [self.steps.get(step, "") for step in path.split(".")]
@@ -56,17 +59,14 @@ class Alignment:
         if user_path.count(".") != bundled.count("."):
             return None
         pairs = list(zip(user_path.split("."), bundled.split("."), strict=True))
-        if any(
-            self.steps.get(theirs, ours) != ours or (ours in self.steps.values()) != (theirs in self.steps)
-            for ours, theirs in pairs
-        ):
-            return None
+        for ours, theirs in pairs:
+            if self.steps.get(theirs, ours) != ours or (ours in self.steps.values()) != (theirs in self.steps):
+                return None
         return SAME_STEP * sum(theirs in self.steps for _, theirs in pairs) / len(pairs)
 
 
-Evidence = dict[str, Counter[str]]
-Match = tuple[str, str, float, float]
-"""A field's path, the path found on it, their overlap, and how much the field counts."""
+Votes = dict[str, dict[str, float]]
+"""For each of the user's names, the evidence for each bundled one."""
 
 
 def _line_start(words: Array, first: int) -> int:
@@ -74,113 +74,100 @@ def _line_start(words: Array, first: int) -> int:
     return next((at for at in range(first, max(0, first - MARGIN - 1), -1) if words[at]["breaks"]), first)
 
 
-def _gather(
-    bundle: Bundle, passage: Passage, paths: Evidence, kinds: Evidence, seen: Counter[str], alignment: Alignment
-) -> tuple[list[Match], int]:
-    """Add what one lesson shows. Give a match for each field, and the number of other values found."""
-    labels = bundle.inventory.labels
-    constraints = np.zeros(len(passage.words), CONSTRAINT)
-    starts = constraints["start"]
-    for record in passage.whole:
-        first, end = passage.index.under(record.start, record.end)
-        starts[first:end], starts[first], starts[end] = INSIDE, ANY_RECORD, starts[end] or BREAK
-    predictions, _ = decode_nested(
-        bundle.wrapper, passage.words, constraints, bundle.conventions.under(bundle.inventory.kinds)
-    )
-    firsts = np.flatnonzero(predictions["size"])
-    found = dict(zip(firsts.tolist(), predictions[["size", "label", "rival", "p"]][firsts].tolist(), strict=True))
-    covering = {at + step: at for at, row in found.items() for step in range(row[0])}
-    opened = np.flatnonzero(predictions["start"] > FURNITURE)
-    matches, labelled, whole, used = [], set[int](), set[int](), set[int]()
-    for records, within in passage.examples:
-        labelled.update(range(*passage.index.under(*within)) if within else ())
-        for record in (record for record in records if record.kind != FURNITURE_KIND):
-            first, end = passage.index.under(record.start, record.end)
-            (labelled if within else whole).update(range(first if within else _line_start(passage.words, first), end))
-            move = predictions["start"][opened[opened <= first][-1:]].sum()
-            kinds[record.kind].update(
-                [bundle.inventory.kinds[move - FIRST_KIND]] * (1 if within else WHOLE**3) if move >= FIRST_KIND else []
-            )
-            for field in (field for field in record.fields if not field.inferred):
-                path, words = unindexed(field.path), range(*passage.index.under(field.start, field.end))
-                at, shared = next(
-                    iter(Counter(covering[word] for word in words if word in covering).most_common(1)), (0, 0)
-                )
-                size, label, rival, p = found.get(at, (0, 0, 0, 0))
-                overlap = shared / max(1, len(words) + size - shared)
-                used.add(at)
-                seen[path] += (weight := 1 if within else WHOLE)
-                matches.append((path, labels[label].path, overlap, ANSWER if within else 1))
-                overlap *= weight
-                paths[path].update(
-                    {other.path: overlap * SAME_LEAF for other in labels if other.leaf == labels[label].leaf}
-                )
-                paths[path][labels[label].path] += overlap * (1 + p) / 2
-                paths[path][labels[rival].path] += overlap * (1 - p) / 2
-                alignment.leaves |= {path: labels[label].leaf} if overlap > 0.7 * weight else {}
-    others = [labels[row[1]].path for at, row in found.items() if (at in labelled or at in whole) and at not in used]
-    alignment.declined.update(others)
-    return matches, len(whole.intersection(found) - used)
+class _Evidence:
+    """What a bundled reader finds on the words that the user labelled."""
+
+    def __init__(self, bundle: Bundle, alignment: Alignment) -> None:
+        self.bundle, self.alignment, self.under = bundle, alignment, bundle.conventions.under(bundle.inventory.kinds)
+        self.paths: Votes = defaultdict(lambda: dict.fromkeys(bundle.inventory.index, 0.0))
+        self.kinds: Votes = defaultdict(lambda: defaultdict(float))
+        self.seen, self.unlabelled = Counter[str](), 0
+        self.matches: list[tuple[str, str, float, float]] = []
+        """Each field's path, the path found on it, their overlap, and how much the field counts."""
+
+    def add(self, passage: Passage) -> None:
+        constraints, inventory = np.zeros(len(passage.words), CONSTRAINT), self.bundle.inventory
+        starts, under = constraints["start"], passage.index.under
+        for record in passage.whole:
+            first, end = under(record.start, record.end)
+            starts[first:end], starts[first], starts[end] = INSIDE, ANY_RECORD, starts[end] or BREAK
+        predictions, _ = decode_nested(self.bundle.wrapper, passage.words, constraints, self.under)
+        firsts, opened = np.flatnonzero(predictions["size"]), np.flatnonzero(predictions["start"] > FURNITURE)
+        values = dict(zip(firsts.tolist(), predictions[["size", "label", "rival", "p"]][firsts].tolist(), strict=True))
+        covering = {at + step: at for at, row in values.items() for step in range(row[0])}
+        answered, whole, used = set[int](), set[int](), set[int]()
+        for records, within in passage.examples:
+            answered.update(range(*under(*within)) if within else ())
+            for record in (record for record in records if record.kind != FURNITURE_KIND):
+                first, end = under(record.start, record.end)
+                low = first if within else _line_start(passage.words, first)
+                (answered if within else whole).update(range(low, end))
+                move, votes = predictions["start"][opened[opened <= first][-1:]].sum(), self.kinds[record.kind]
+                if move >= FIRST_KIND:
+                    votes[inventory.kinds[move - FIRST_KIND]] += 1 if within else WHOLE**3
+                for value in (value for value in record.fields if not value.inferred):
+                    words = range(*under(value.start, value.end))
+                    shares = Counter(covering[word] for word in words if word in covering)
+                    at, shared = shares.most_common(1)[0] if shares else (0, 0)
+                    size, label, rival, p = values.get(at, (0, 0, 0, 0))
+                    used.add(at)
+                    overlap = shared / max(1, len(words) + size - shared)
+                    self._vote(unindexed(value.path), overlap, label, rival, p, bool(within))
+        left = [row[1] for at, row in values.items() if (at in answered or at in whole) and at not in used]
+        self.alignment.declined.update(inventory.labels[label].path for label in left)
+        self.unlabelled += len(whole.intersection(values) - used)
+
+    def _vote(self, path: str, overlap: float, label: int, rival: int, p: float, is_answer: bool) -> None:
+        labels, votes, weight = self.bundle.inventory.labels, self.paths[path], 1 if is_answer else WHOLE
+        self.seen[path] += weight
+        self.matches.append((path, labels[label].path, overlap, ANSWER if is_answer else 1))
+        for other in labels:
+            votes[other.path] += overlap * weight * SAME_LEAF * (other.leaf == labels[label].leaf)
+        votes[labels[label].path] += overlap * weight * (1 + p) / 2
+        votes[labels[rival].path] += overlap * weight * (1 - p) / 2
+        if overlap > 0.7:
+            self.alignment.leaves[path] = labels[label].leaf
 
 
-def _pair_off(evidence: Evidence, alignment: Alignment, by_steps: bool) -> None:
+def _pair_off(votes: Votes, alignment: Alignment, by_steps: bool) -> None:
     """Match the surest pair first, since its steps help with the others."""
-    left = {user_path: dict(counts) for user_path, counts in evidence.items() if user_path not in alignment.names}
-    while left:
-        taken = set(alignment.names.values())
-        scored = [
-            (weight + extra, user_path, bundled)
-            for user_path, counts in left.items()
-            for bundled, weight in counts.items()
-            if bundled not in taken
-            and (extra := alignment.agreement(user_path, bundled) if by_steps else 0.0) is not None
-            if weight >= LEAST_EVIDENCE or extra == SAME_STEP
-        ]
-        if not scored:
-            return
-        _, user_path, bundled = max(scored)
-        alignment.names[user_path] = bundled
-        alignment.steps |= dict(zip(bundled.split("."), user_path.split("."), strict=True)) if by_steps else {}
-        del left[user_path]
+    while scored := [
+        (weight + extra, name, bundled)
+        for name in votes.keys() - alignment.names.keys()
+        for bundled, weight in votes[name].items()
+        if bundled not in alignment.names.values()
+        if (extra := alignment.agreement(name, bundled) if by_steps else 0.0) is not None
+        if weight >= LEAST_EVIDENCE or extra == SAME_STEP
+    ]:
+        _, name, bundled = max(scored)
+        alignment.names[name] = bundled
+        alignment.steps |= dict(zip(bundled.split("."), name.split("."), strict=True)) if by_steps else {}
+
+
+def _same_structure(paths: Votes) -> bool:
+    """Whether the user's paths have as many steps as their best matches: most of the nested ones, or all if none is."""
+    nested = any("." in name for name in paths)
+    best = {name: max(votes, key=votes.__getitem__) for name, votes in paths.items()}
+    judged = [name for name in paths if paths[name][best[name]] > SAME_LEAF and ("." in name or not nested)]
+    alike = [name.count(".") == best[name].count(".") for name in judged]
+    return 2 * sum(alike) >= len(alike) if nested else all(alike)
 
 
 def align(bundle: Bundle, passages: Sequence[Passage]) -> Alignment:
-    alignment, others = Alignment(), 0
-    matches: list[Match] = []
-    paths: Evidence = defaultdict(lambda: Counter(dict.fromkeys(bundle.inventory.index, 0)))
-    kinds: Evidence = defaultdict(Counter)
-    seen = Counter[str]()
+    evidence = _Evidence(bundle, alignment := Alignment())
     for passage in passages:
-        new_matches, more = _gather(bundle, passage, paths, kinds, seen, alignment)
-        matches, others = matches + new_matches, others + more
-    alignment.names = {
-        name: name for name in (*paths, *kinds) if name in (*bundle.inventory.index, *bundle.inventory.kinds)
-    }
-    paths = {
-        user_path: Counter({path: weight / (seen[user_path] + 1) for path, weight in counts.items()})
-        for user_path, counts in paths.items()
-    }
-    best = [(user_path.count("."), *counts.most_common(1)[0]) for user_path, counts in paths.items()]
-    alike = [
-        (depth == path.count(".")) - 0.5
-        for depth, path, weight in best
-        if weight > SAME_LEAF and (depth or not any("." in user_path for user_path in paths))
-    ]
-    by_steps = sum(alike) >= 0 if any("." in user_path for user_path in paths) else min(alike, default=0) >= 0
-    alignment.steps = {step: step for name in alignment.names if by_steps and name in paths for step in name.split(".")}
-    _pair_off(kinds, alignment, by_steps=False)
+        evidence.add(passage)
+    paths, known = evidence.paths, (*bundle.inventory.index, *bundle.inventory.kinds)
+    for name, votes in paths.items():
+        paths[name] = {path: weight / (evidence.seen[name] + 1) for path, weight in votes.items()}
+    names = alignment.names = {name: name for name in (*paths, *evidence.kinds) if name in known}
+    by_steps = _same_structure(paths)
+    alignment.steps = {step: step for name in names if by_steps and name in paths for step in name.split(".")}
+    _pair_off(evidence.kinds, alignment, by_steps=False)
     _pair_off(paths, alignment, by_steps)
-    right = sum(
-        weight * overlap * (1 if alignment.names.get(user_path) == found else 0.5)
-        for user_path, found, overlap, weight in matches
-    )
-    alignment.fit = right / (sum(weight for *_, weight in matches) + others / 2 or 1)
-    strange = {
-        unindexed(field.path)
-        for passage in passages
-        for record in passage.whole
-        for field in record.fields
-        if not field.inferred
-    } - alignment.names.keys()
+    matches = evidence.matches
+    right = sum(weight * overlap * (1 if names.get(name) == path else 0.5) for name, path, overlap, weight in matches)
+    alignment.fit = right / (sum(weight for *_, weight in matches) + evidence.unlabelled / 2 or 1)
+    strange = {name for name, *_, weight in matches if weight == 1} - names.keys()
     alignment.fit *= STRANGE_PATH ** min(2, len(strange)) if not by_steps or len(paths) < 3 * len(strange) else 1
     return alignment

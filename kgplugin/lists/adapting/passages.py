@@ -1,4 +1,4 @@
-"""Examples as tables of words: the stretches of text that a wrapper is trained on."""
+"""Labelled passages: a stretch of a text as a table of words, with the user's examples that lie in it."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -9,7 +9,7 @@ import numpy as np
 from kgplugin.examples import Example, extent
 from kgplugin.lists.arrays import Array
 from kgplugin.lists.labels.inline import LEAD_IN_KIND
-from kgplugin.lists.model.constraints import WordIndex, constrain
+from kgplugin.lists.model.constraints import OTHER_MOVES, WordIndex, constrain
 from kgplugin.lists.model.tags import CONSTRAINT, EXACTLY, FREE, NO_VALUE
 from kgplugin.lists.model.wrapper import Inventory
 from kgplugin.lists.tokens.cue_words import DITTO, THERE
@@ -17,7 +17,7 @@ from kgplugin.lists.tokens.word_table import words_of
 from kgplugin.records import Field, Record, Span
 
 RUN_UP = 250
-"""The words before an example that a walk needs, to know the record and the list that it is in."""
+"""The words before an example that the decoder needs, to know the record and the list that it is in."""
 RUN_OUT = 30
 
 
@@ -51,14 +51,22 @@ class Passage:
         """The records with a field that are not cut to an answer."""
         return [record for records, within in self.examples for record in records if record.fields and not within]
 
+    @cached_property
+    def cut(self) -> list[Record]:
+        """The records of the answers."""
+        answered = [record for records, within in self.examples for record in records if within]
+        return [record for record in answered if record.kind not in OTHER_MOVES]
+
+    def is_run_in(self, record: Record) -> bool:
+        return not self.words["breaks"][self.index.under(record.start, record.end)[0]]
+
     def constraints(self, inventory: Inventory, names: Mapping[str, str]) -> Array:
         constraints = np.zeros(len(self.words), CONSTRAINT)
         for records, within in self.examples:
             constrain(constraints, self.index, records, within, inventory, names)
         # "There" and ditto marks are no values to a user, though the reader must find them to follow them.
-        constraints["value"][
-            np.isin(self.words["cue"], (THERE, DITTO)) & (constraints["value"] == EXACTLY + NO_VALUE)
-        ] = FREE
+        values = constraints["value"]
+        values[np.isin(self.words["cue"], (THERE, DITTO)) & (values == EXACTLY + NO_VALUE)] = FREE
         return constraints
 
     def part(self, low: int, size: int) -> "Passage":
@@ -66,9 +74,7 @@ class Passage:
         low = max(0, min(low, len(self.words) - size))
         words = _cut(self.words, low, low + size)
         start, end = words[1]["start"], words[-1]["start"]
-        inside = [
-            example for example in self.examples if start <= extent(*example)[0] + 1 and extent(*example)[1] <= end + 1
-        ]
+        inside = [one for one in self.examples if start <= extent(*one)[0] + 1 and extent(*one)[1] <= end + 1]
         return Passage(self.text, words, inside)
 
     def samples(self, count: int, size: int) -> list["Passage"]:
@@ -116,18 +122,11 @@ def passage_of(example: Example) -> Passage:
 def _lead_ins(text: str, records: Sequence[Record]) -> list[Record]:
     """A field that is printed once above its records, and in none, makes a lead-in of its line."""
     lines: dict[Span, dict[str, Field]] = {}
-    for field in (
-        field for record in records for field in record.fields if field.inferred and field.end <= record.start
-    ):
+    above = [field for record in records for field in record.fields if field.inferred and field.end <= record.start]
+    for field in above:
         if not any(record.start <= field.start < record.end for record in records):
-            start = max(
-                [text.rfind("\n", 0, field.start) + 1, *(record.end for record in records if record.end <= field.start)]
-            )
-            end = min(
-                [
-                    text.find("\n", field.end) % (len(text) + 1),
-                    *(record.start for record in records if record.start >= field.end),
-                ]
-            )
+            start, end = text.rfind("\n", 0, field.start) + 1, text.find("\n", field.end) % (len(text) + 1)
+            start = max([start, *(record.end for record in records if record.end <= field.start)])
+            end = min([end, *(record.start for record in records if record.start >= field.end)])
             lines.setdefault((start, end), {})[field.path] = field._replace(inferred=False)
     return [Record(*span, LEAD_IN_KIND, tuple(fields.values())) for span, fields in lines.items()]

@@ -1,4 +1,4 @@
-"""Learn from the unlabelled text, where it agrees with the examples.
+"""Self-training: learn from the unlabelled text, within the constraints of the examples.
 
 The wrapper reads a sample, and is then trained to give what it was sure of with half of its features hidden. So the
 book's own names, places and wordings come to count, each as often as it matches, and settle the doubtful cases.
@@ -19,9 +19,10 @@ SURE = 0.9
 RATES = Rates(starts=0.02, values=0.1, dropout=0.5)
 
 
-def _agreed(wrapper: Wrapper, predictions: Array, constraints: Array) -> Array:
-    agreed = np.zeros_like(constraints)
-    starts, values = agreed["start"], agreed["value"]
+def _pseudo_labels(wrapper: Wrapper, predictions: Array, constraints: Array) -> Array:
+    """Constraints that fix the sure predictions. Those of the examples come first."""
+    pseudo = np.zeros_like(constraints)
+    starts, values = pseudo["start"], pseudo["value"]
     sure = predictions["p_start"] > SURE
     starts[sure] = EXACTLY + predictions["start"][sure]
     values[(predictions["p"] > SURE) & (predictions["size"] == 0)] = EXACTLY + NO_VALUE
@@ -30,15 +31,15 @@ def _agreed(wrapper: Wrapper, predictions: Array, constraints: Array) -> Array:
     values[firsts + sizes] = np.where(values[firsts + sizes], values[firsts + sizes], BREAK)
     values[np.repeat(firsts + sizes - sizes.cumsum(), sizes) + np.arange(sizes.sum())] = EXACTLY + GO_ON
     values[firsts] = EXACTLY + FIRST_LEAF + wrapper.inventory.rows["leaf"][labels]
-    agreed["label"][firsts] = EXACTLY + labels
-    for column in agreed.dtype.names or ():
-        agreed[column] = np.where(constraints[column], constraints[column], agreed[column])
-    return agreed
+    pseudo["label"][firsts] = EXACTLY + labels
+    for column in pseudo.dtype.names or ():
+        pseudo[column] = np.where(constraints[column], constraints[column], pseudo[column])
+    return pseudo
 
 
-def self_train(adapted: AdaptedWrapper, text: Passage) -> None:
-    for sample in text.samples(SAMPLES, SAMPLE):
+def self_train(adapted: AdaptedWrapper, passage: Passage) -> None:
+    for sample in passage.samples(SAMPLES, SAMPLE):
         wrapper, constraints = adapted.wrapper, adapted.constraints(sample, learning=True)
         wrapper.reseed()  # or else any new example would change which features are hidden, and so other records
         predictions, _ = decode_nested(wrapper, sample.words, constraints, adapted.under)
-        wrapper.decode(sample.words, _agreed(wrapper, predictions, constraints), RATES)
+        wrapper.decode(sample.words, _pseudo_labels(wrapper, predictions, constraints), RATES)

@@ -1,6 +1,5 @@
-"""The bundled readers: each a folder of `ontologies/` with patterns, conventions, and the weights built from them."""
+"""A bundled reader, and the file that holds its weights: plain arrays, and a header in JSON."""
 
-import hashlib
 import json
 from dataclasses import dataclass
 from functools import cache, cached_property
@@ -9,14 +8,17 @@ from typing import Any
 
 import numpy as np
 
-from kgplugin.lists.bundled.catalogue import conventions_of
+from kgplugin.errors import InputError
+from kgplugin.lists.bundled.catalogue import FORMAT, conventions_of, header_of, weights_path
 from kgplugin.lists.bundled.conventions import Conventions
 from kgplugin.lists.model.classifier import Weights
-from kgplugin.lists.model.wrapper import Inventory, Label, Wrapper
-from kgplugin.resources import ONTOLOGIES
+from kgplugin.lists.model.feature_hash import feature_hash
+from kgplugin.lists.model.wrapper import FEATURES, Inventory, Label, Wrapper
 
-FORMAT = 1
-_PARTS = ("keys", "rows", "experience", "mixing")
+_ARRAYS = {"keys": np.int64, "rows": np.float16, "experience": np.float16, "mixing": np.float16}
+"""The name in the file of each field of `Weights`, and its type there."""
+_FEATURES_OF_FORMAT_1 = "2227a625bed01e4f"
+"""That format did not say, and had only these."""
 
 
 @dataclass(frozen=True)
@@ -33,30 +35,27 @@ class Bundle:
         """The reader as it was built. It has no room to learn, so it can be shared."""
         return Wrapper(self.inventory, self.weights)
 
-    def save(self) -> None:
-        about = {"format": FORMAT, "source": self.source, "labels": self.inventory.labels}
-        arrays: dict[str, Any] = {"about": np.array(json.dumps(about))}
+    def save(self, path: Path) -> None:
+        header = {"format": FORMAT, "features": feature_hash(), "source": self.source, "labels": self.inventory.labels}
+        arrays: dict[str, Any] = {"about": np.array(json.dumps(header))}
         for index, weights in enumerate(self.weights):
-            for part, array in zip(_PARTS, weights, strict=True):
-                arrays[f"{part}{index}"] = array if part == "keys" else array.astype(np.float16)
-        np.savez_compressed(ONTOLOGIES / self.name / "reader.npz", **arrays)
+            arrays |= {f"{key}{index}": part.astype(_ARRAYS[key]) for key, part in zip(_ARRAYS, weights, strict=True)}
+        np.savez_compressed(path, **arrays)
 
-
-def source_of(folder: Path) -> str:
-    texts = (path.read_text(encoding="utf-8") for path in sorted(folder.glob("*.patterns")))
-    return hashlib.sha256("".join(texts).encode()).hexdigest()
+    @classmethod
+    def load(cls, name: str, path: Path) -> "Bundle":
+        conventions, header, weights = conventions_of(name), header_of(path), []
+        if header.get("features", _FEATURES_OF_FORMAT_1) != feature_hash():
+            raise InputError(f"{path}: built for other features: run `python -m kgplugin.lists.build {name}`")
+        with np.load(path) as arrays:
+            for index in range(len(FEATURES)):
+                keys, *reals = (arrays[f"{key}{index}"] for key in _ARRAYS)
+                weights.append(Weights(keys, *(array.astype(np.float32) for array in reals)))
+        labels = tuple(Label(*label) for label in header["labels"])
+        inventory = Inventory(tuple(conventions.kinds), labels, conventions.other)
+        return cls(name, inventory, tuple(weights), conventions, header["source"])
 
 
 @cache
 def bundle(name: str) -> Bundle:
-    conventions = conventions_of(name)
-    with np.load(ONTOLOGIES / name / "reader.npz") as arrays:
-        about = json.loads(arrays["about"].item())
-        weights = tuple(
-            Weights(arrays[f"keys{index}"], *(arrays[f"{part}{index}"].astype(np.float32) for part in _PARTS[1:]))
-            for index in range(3)
-        )
-    inventory = Inventory(
-        tuple(conventions.kinds), tuple(Label(*label) for label in about["labels"]), conventions.other
-    )
-    return Bundle(name, inventory, weights, conventions, about["source"])
+    return Bundle.load(name, weights_path(name))

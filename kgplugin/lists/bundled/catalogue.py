@@ -6,6 +6,7 @@ import tomllib
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
+from zipfile import BadZipFile
 
 import numpy as np
 
@@ -14,6 +15,9 @@ from kgplugin.languages import vocabularies
 from kgplugin.lists.bundled.conventions import Conventions
 from kgplugin.resources import ONTOLOGIES
 from kgplugin.shapes import Shape
+
+FORMAT = 2
+"""Of the weights file."""
 
 
 def bundled_names() -> list[str]:
@@ -31,8 +35,14 @@ def weights_path(name: str) -> Path:
 
 
 def header_of(path: Path) -> dict[str, Any]:
-    with np.load(path) as arrays:
-        return json.loads(arrays["about"].item())
+    try:
+        with np.load(path) as arrays:
+            header = json.loads(arrays["about"].item())
+    except (OSError, EOFError, ValueError, KeyError, BadZipFile) as error:
+        raise InputError(f"{path}: not a file of weights: reinstall kgplugin, or build the reader again") from error
+    if header.get("format") not in range(1, FORMAT + 1):
+        raise InputError(f"{path}: has format {header.get('format')}, which this kgplugin cannot read: upgrade it")
+    return header
 
 
 @lru_cache(maxsize=32)

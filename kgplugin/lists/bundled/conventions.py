@@ -39,7 +39,7 @@ class Conventions:
     heading: Mapping[str, str] = field(default_factory=dict)
     """A parent that is only one word, of this path, gives that word to its list under the other."""
     inherited: Mapping[str, str] = field(default_factory=dict)
-    """The same, for any parent."""
+    """Any parent gives its value of this path to its list, under the other."""
     choice: Mapping[str, Any] = field(default_factory=dict)
     """The cue `before` one path gives one of `values` to another `path`."""
     infers: bool = True
@@ -63,9 +63,8 @@ class Conventions:
         for record in records:
             paths = [value.path for value in record.fields]
             several |= {unindexed(path) for path in paths if paths.count(path) > 1}
-            for step, index in (
-                step.rstrip("]").split("[") for path in paths for step in path.split(".") if "[" in step
-            ):
+            indexed = (step.rstrip("]").split("[") for path in paths for step in path.split(".") if "[" in step)
+            for step, index in indexed:
                 repeats[step] = MANY if int(index) > repeats.get(step, 1) else repeats.get(step, MANY)
             if record.parent is not None:
                 above = at.get(record.parent)

@@ -76,13 +76,12 @@ class Crf:
 
 def _tags(tokens: Sequence[Span], fields: Sequence[Field]) -> list[str]:
     """The first token of a field is `B` and its path, and the others `I`."""
-    under = [
-        next((field for field in fields if field.start < end and start < field.end), None) for start, end in tokens
-    ]
-    return [
-        f"{'I' if field is before else 'B'} {unindexed(field.path)}" if field else OUTSIDE
-        for before, field in zip([None, *under], under, strict=False)
-    ]
+    tags, before = [], None
+    for start, end in tokens:
+        field = next((field for field in fields if field.start < end and start < field.end), None)
+        tags.append(f"{'I' if field is before else 'B'} {unindexed(field.path)}" if field else OUTSIDE)
+        before = field
+    return tags
 
 
 def _fields(tokens: Sequence[Span], tags: Sequence[str]) -> tuple[Field, ...]:

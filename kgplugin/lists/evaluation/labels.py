@@ -11,7 +11,7 @@ from kgplugin.documents import read_text
 from kgplugin.errors import InputError
 from kgplugin.lists.bundled.catalogue import bundled_names
 from kgplugin.lists.labels.example_files import read_examples, text_beside
-from kgplugin.lists.labels.inline import FURNITURE_KIND, LEAD_IN_KIND, TAG, parse_labelled
+from kgplugin.lists.labels.inline import OTHER_KINDS, TAG, parse_labelled
 from kgplugin.records import Record
 from kgplugin.shapes import Shape, load_shape
 
@@ -20,6 +20,7 @@ FIRST_KIND = "Entry"
 MARGIN = 2000
 """Characters that are read on each side of the labelled records, for their headings."""
 
+_SUFFIXES = (".txt", ".jsonl")
 _RECORD_TAG = re.compile(r"^[^\S\n]*<([^\W\d][\w-]*)>(?=[^<]*<[^/])(?:(?!</\1>).)*</\1>[^\S\n]*$", re.M | re.S)
 """One that holds other tags, and has its lines to itself."""
 
@@ -38,9 +39,7 @@ def label_files(paths: Iterable[Path]) -> list[Path]:
     for path in paths:
         if not path.exists():
             raise InputError(f"{path}: no such file or folder")
-        inside = sorted(
-            file for file in path.rglob("*") if file.suffix.lower() in (".txt", ".jsonl") and file.is_file()
-        )
+        inside = [file for file in sorted(path.rglob("*")) if file.suffix.lower() in _SUFFIXES and file.is_file()]
         found = [_labels_of(file) for file in inside or [path] * path.is_file()]
         found = [file for file in found if not inside or file.suffix.lower() == ".jsonl" or TAG.search(read_text(file))]
         if not found:
@@ -62,9 +61,8 @@ def read_labelled(path: Path, shape: Shape) -> Labelled:
     if len(records) < 2:
         raise InputError(f"{path}: label at least two records, one to learn from and one to score")
     start = text.rfind("\n", 0, max(0, records[0].start - MARGIN)) + 1
-    return Labelled(
-        path.stem, text[start : records[-1].end + MARGIN], tuple(record.shifted(-start) for record in records)
-    )
+    shifted = tuple(record.shifted(-start) for record in records)
+    return Labelled(path.stem, text[start : records[-1].end + MARGIN], shifted)
 
 
 def fitting_shape(path: Path) -> Shape:
@@ -81,9 +79,7 @@ def shape_of_labels(paths: Iterable[Path], name: str) -> Shape:
     for path in paths:
         records = (record._replace(kind=record.kind or FIRST_KIND) for record in _unchecked(read_text(path)))
         try:
-            shape = shape.with_records(
-                record for record in records if record.kind not in (FURNITURE_KIND, LEAD_IN_KIND)
-            )
+            shape = shape.with_records(record for record in records if record.kind not in OTHER_KINDS)
         except InputError as error:
             raise InputError(f"{path}: {error}") from error
     return shape
@@ -95,12 +91,9 @@ def _unchecked(content: str) -> Iterator[Record]:
         yield from parse_labelled(content, set(_RECORD_TAG.findall(content)))[1]
     for row in _rows(content) if _is_lines(content) else ():
         with suppress(AttributeError, TypeError):
-            records = [Record.from_dict({"kind": "", **member}) for member in row.get("records", [row])]
-            yield from (
-                record
-                for record in records
-                if all(type(name) is str for name in (record.kind, *(f.path for f in record.fields)))
-            )
+            for record in [Record.from_dict({"kind": "", **member}) for member in row.get("records", [row])]:
+                if all(type(name) is str for name in (record.kind, *(field.path for field in record.fields))):
+                    yield record
 
 
 def _is_lines(content: str) -> bool:

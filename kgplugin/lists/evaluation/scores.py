@@ -69,11 +69,8 @@ class Scorer:
         self._labelled = self._items(records)
 
     def score(self, records: Iterable[Record]) -> dict[str, Score]:
-        found = self._items(records)
-        return {
-            level: Score(len(found[level] & labelled), len(found[level]), len(labelled))
-            for level, labelled in self._labelled.items()
-        }
+        found, gold = self._items(records), self._labelled
+        return {level: Score(len(found[level] & gold[level]), len(found[level]), len(gold[level])) for level in LEVELS}
 
     def compare(self, first: Iterable[Record], second: Iterable[Record]) -> dict[str, Disagreement]:
         """A word is right if it has its label, or rightly none. A field or record is, if it is found."""
@@ -92,11 +89,8 @@ class Scorer:
     def _items(self, records: Iterable[Record]) -> Items:
         items: Items = {level: set() for level in LEVELS}
         for record in records:
-            fields = {
-                (unindexed(field.path), self._under(field.start, field.end))
-                for field in record.fields
-                if not field.inferred
-            }
+            printed = (field for field in record.fields if not field.inferred)
+            fields = {(unindexed(field.path), self._under(field.start, field.end)) for field in printed}
             fields = {(path, words) for path, words in fields if words and path in self._paths}
             scored = {(path, words) for path, words in fields if words <= self._words}
             items["word"] |= {(path, word) for path, words in fields for word in words & self._words}

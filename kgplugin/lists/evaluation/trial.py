@@ -48,10 +48,8 @@ def run_trial(labelled: Labelled, shape: Shape, budget: int) -> Trial:
         tagged = crf.read()
         steps.append((spent, (reader.read(text).records, tagged)))
         kinds, taken = {record.kind for record in shown}, set(shown)
-        doubts = sorted(
-            zip(tagged, records, strict=True), key=lambda pair: (pair[1].kind in kinds) * (1 + pair[0].confidence)
-        )
-        for _, record in doubts:
+        pairs = zip(tagged, records, strict=True)
+        for _, record in sorted(pairs, key=lambda pair: (pair[1].kind in kinds) * (1 + pair[0].confidence)):
             if record not in taken and spent + len(record.fields) <= budget:
                 reader.teach(text, [record])
                 crf.teach(record)

@@ -34,9 +34,7 @@ def fitted(record: Record, text: str, shape: Shape) -> Record:
 
 
 def check_spans(record: Record, text: str) -> None:
-    for name, (start, end) in zip(
-        ("the record", *(field.path for field in record.fields)), record.spans(), strict=True
-    ):
+    for name, start, end in [("the record", record.start, record.end), *(field[:3] for field in record.fields)]:
         if not isinstance(start, int) or not isinstance(end, int):
             raise InputError(f"{name} has the span {start!r}-{end!r}: offsets must be whole numbers")
         if not 0 <= start < end <= len(text):
@@ -45,12 +43,11 @@ def check_spans(record: Record, text: str) -> None:
         raise InputError(f"the parent is {record.parent!r}: give the start of the record that this one is listed under")
     edge = 0
     for field in sorted((field for field in record.fields if not field.inferred), key=lambda field: field.start):
+        named = f"{field.path} at {field.start}-{field.end}"
         if field.end <= record.start or field.start >= record.end:
-            raise InputError(
-                f"{field.path} at {field.start}-{field.end} is outside its record: mark it inferred, or mend it"
-            )
+            raise InputError(f"{named} is outside its record: mark it inferred, or mend it")
         if field.start < edge or not text[field.start : field.end].strip():
-            raise InputError(f"{field.path} at {field.start}-{field.end} is blank, or overlaps another field")
+            raise InputError(f"{named} is blank, or overlaps another field")
         edge = field.end
 
 
@@ -61,7 +58,7 @@ def _named(record: Record, shape: Shape) -> Record:
         try:
             fields: list[Field] = []
             for field in record.fields:
-                fields.append(field._replace(path=_free(shape.resolve(kind, field.path), fields, kind, shape)))
+                fields.append(field._replace(path=_next_index(shape.resolve(kind, field.path), fields, kind, shape)))
         except InputError as error:
             faults.append(str(error))
             continue
@@ -73,16 +70,13 @@ def _named(record: Record, shape: Shape) -> Record:
     raise InputError(faults[0] if faults else f"shape {shape.name} has no kind of record yet")
 
 
-def _free(path: str, taken: list[Field], kind: str, shape: Shape) -> str:
+def _next_index(path: str, taken: list[Field], kind: str, shape: Shape) -> str:
     """A second `Parent.Name` is `Parent[2].Name`."""
     steps, count = path.split("."), sum(field.path.replace("[2]", "") == path for field in taken)
     for end in range(len(steps), 0, -1) if any(field.path == path for field in taken) else ():
         if (blank := shape.blank(kind, ".".join(steps[:end]))) and blank.repeats and "[" not in steps[end - 1]:
-            return (
-                path
-                if end == len(steps)
-                else ".".join([*steps[: end - 1], f"{steps[end - 1]}[{count + 1}]", *steps[end:]])
-            )
+            steps[end - 1] += f"[{count + 1}]" if end < len(steps) else ""
+            return ".".join(steps)
     return path
 
 
@@ -114,9 +108,8 @@ def _from_lines(content: str, path: Path, shape: Shape) -> Iterator[Example]:
         except json.JSONDecodeError as error:
             raise InputError(f"line {number}: not JSON ({error.msg}): write one record a line") from error
         except (AttributeError, KeyError, TypeError) as error:
-            raise InputError(
-                f"line {number}: a record needs start, end and fields, each with path, start and end"
-            ) from error
+            needs = "a record needs start, end and fields, each with path, start and end"
+            raise InputError(f"line {number}: {needs}") from error
     edges = [edge for record in records for span in record.spans()[1:] for edge in span]
     if 3 * sum(0 < edge < len(text) and text[edge - 1 : edge + 1].isalpha() for edge in edges) > len(edges):
         raise InputError("many spans start or end inside a word: has the text changed since it was labelled?")
@@ -137,21 +130,15 @@ def _checked(example: Example) -> Example:
 def _check_quotations(row: dict[str, Any], text: str) -> None:
     """`extract` writes each field's text beside its span, which shows whether the span still fits."""
     for field in row.get("fields", ()):
-        held = clean(text[field["start"] : field["end"]])
+        path, held = field["path"], clean(text[field["start"] : field["end"]])
         if "text" in field and "value" not in field and clean(field["text"]) != held:
-            raise InputError(
-                f"{field['path']} says {field['text']!r}, but its span has {held!r}: has the text changed?"
-            )
+            raise InputError(f"{path} says {field['text']!r}, but its span has {held!r}: has the text changed?")
 
 
 def text_beside(path: Path) -> str:
     """`X.jsonl` labels `X.txt`, or else the one other file called X, such as a PDF."""
-    plain = path.with_suffix(".txt")
-    others = [
-        sibling
-        for sibling in path.parent.iterdir()
-        if sibling.stem == path.stem and sibling.suffix not in (path.suffix, ".ttl", ".kg")
-    ]
+    plain, skipped = path.with_suffix(".txt"), (path.suffix, ".ttl", ".kg")
+    others = [file for file in path.parent.iterdir() if file.stem == path.stem and file.suffix not in skipped]
     return open_document(others[0] if len(others) == 1 and not plain.exists() else plain).text
 
 

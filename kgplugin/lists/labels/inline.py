@@ -11,7 +11,7 @@ from kgplugin.errors import InputError
 from kgplugin.records import Field, Record
 
 TAG = re.compile(r"<(/?)([^\W\d][\w.\[\]-]*|\?)>")
-FURNITURE_KIND, LEAD_IN_KIND = "Furniture", "Lead-in"
+FURNITURE_KIND, LEAD_IN_KIND = OTHER_KINDS = "Furniture", "Lead-in"
 
 
 def tag_of(name: str) -> str:

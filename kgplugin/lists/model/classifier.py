@@ -1,7 +1,7 @@
-"""The one kind of model in the reader: a log-linear choice among a few moves, learned by gradient steps.
+"""A classifier over hashed features, with one small hidden layer. It picks one of a few moves, and learns online.
 
 A feature is a template, such as "event next.unit", with the values that it has at one word. Its row of weights has
-a column for each *part* of a move, and a move costs the sum of its parts. `Marriage.Spouse.Birth.Date` has the parts
+a column for each *part* of a move, and a move scores the sum of its parts. `Marriage.Spouse.Birth.Date` has the parts
 "the spouse's" and "Birth", so what is learned of one birth, or of one fact of a spouse, serves all the others.
 A weight that has been moved often moves less (AdaGrad). So a user's example changes little of what a bundled
 reader knows well, and teaches a new cue word at once.
@@ -20,6 +20,8 @@ ATOMS = 4
 """The most values that one template joins."""
 LANES = 8
 """Rows are padded to a multiple of this, to be added in one instruction."""
+ROWS_AT_ONCE = 8
+"""The rows that `_add_up` sums in one pass. It names each, so this changes only with it."""
 BUCKET = 4
 """The slots in which a key may be."""
 HIDDEN = 16
@@ -27,12 +29,10 @@ HIDDEN = 16
 MIXING_RATE = 0.02
 LEAST_ERROR = 0.01
 """A smaller error teaches nothing, which keeps the table small."""
-MOST_ACCUMULATED = 50
-"""The most experience that a stored feature starts with, so that examples can still move it."""
+FIRST_ACCUMULATED, MOST_ACCUMULATED = 0.5, 50
+"""AdaGrad's sum of squared errors: for a new feature, and at most for a stored one, which examples must still move."""
 _SCATTER = (0x2545F4914F6CDD1D, 0x5851F42D4C957F2D, 0x369DEA0F31A53F85, 0x27BB2EE687B0B0FD)
 """Odd numbers, one for each of the `ATOMS`, that spread values over the high bits of a key."""
-FIRST_ACCUMULATED = 0.5
-"""The experience of a feature that is met for the first time."""
 
 
 class Features(NamedTuple):
@@ -57,7 +57,7 @@ class Features(NamedTuple):
 
 
 class Weights(NamedTuple):
-    """What was learned: a key, a row of weights and an amount of experience for each feature."""
+    """A key, a row of weights and an AdaGrad accumulator for each feature; and the weights of the hidden layer."""
 
     keys: Array
     rows: Array
@@ -93,23 +93,20 @@ class Classifier(NamedTuple):
 
     @classmethod
     def of(cls, features: Features, parts: Array, known: Weights | None, room: int, verbatim: float) -> "Classifier":
-        """A chooser with room for so many new features. `verbatim` is the rate at which spelled-out words learn."""
+        """`room` is for features that are not `known`. `verbatim` is the learning rate of word-identity features."""
         used = len(known.keys) if known else 0
         width = HIDDEN - (-(int(parts.max()) + 1) // LANES) * LANES
         mixing = np.zeros((HIDDEN, width), np.float32)
         rows, accumulators = np.zeros((used + room + 1, width), np.float32), np.zeros(used + room, np.float32)
         slots = np.zeros(max(BUCKET, 1 << (2 * (used + room)).bit_length()), np.int64)
         if known:
-            rows[:used, : known.rows.shape[1]], accumulators[:used] = (
-                known.rows,
-                np.minimum(known.accumulators, MOST_ACCUMULATED),
-            )
+            rows[:used, : known.rows.shape[1]] = known.rows
+            accumulators[:used] = np.minimum(known.accumulators, MOST_ACCUMULATED)
             mixing[:, : known.rows.shape[1]] = known.mixing
             _enter(slots, known.keys)
         else:
-            mixing[:, HIDDEN + 1 : HIDDEN + parts.max() + 1] = np.random.default_rng(0).normal(
-                0, 0.2, (HIDDEN, parts.max())
-            )
+            columns = parts.max()
+            mixing[:, HIDDEN + 1 : HIDDEN + 1 + columns] = np.random.default_rng(0).normal(0, 0.2, (HIDDEN, columns))
         values = np.zeros(len(features.state) + len(features.atoms), np.int32)
         return cls(
             features.atoms,
@@ -125,7 +122,7 @@ class Classifier(NamedTuple):
             values[: len(features.state)].view(features.state),
             np.zeros(features.anchors, np.int64),
             np.zeros(len(features.templates), np.int64),
-            np.full(-(-len(features.templates) // 8) * 8, used + room, np.uint32),
+            np.full(-(-len(features.templates) // ROWS_AT_ONCE) * ROWS_AT_ONCE, used + room, np.uint32),
             np.zeros(width, np.float32),
             np.zeros(width, np.float32),
             np.zeros(len(parts), np.float32),
@@ -133,13 +130,12 @@ class Classifier(NamedTuple):
         )
 
     def weights(self, most: int) -> Weights:
-        """What was learned of the features that matter most: those with large weights that were often needed."""
+        """Those of the `most` features that have large weights and were often updated."""
         entries = self.slots[self.slots != 0]
-        worth = np.abs(self.rows[entries & 0xFFFFFF]).max(axis=1) * np.sqrt(
-            self.accumulators[entries & 0xFFFFFF] - FIRST_ACCUMULATED
-        )
-        entries = entries[np.argsort(-worth, kind="stable")[:most]]
-        return Weights(entries >> 24, self.rows[entries & 0xFFFFFF], self.accumulators[entries & 0xFFFFFF], self.mixing)
+        used = entries & 0xFFFFFF
+        worth = np.abs(self.rows[used]).max(axis=1) * np.sqrt(self.accumulators[used] - FIRST_ACCUMULATED)
+        best = np.argsort(-worth, kind="stable")[:most]
+        return Weights(entries[best] >> 24, self.rows[used[best]], self.accumulators[used[best]], self.mixing)
 
 
 def parts_table(moves: Sequence[Sequence[object]]) -> Array:
@@ -153,7 +149,7 @@ def parts_table(moves: Sequence[Sequence[object]]) -> Array:
 
 @kernel
 def _entry(slots: Array, key: int) -> int:
-    """That of a key, or 0. All of its bucket is looked at, which is quicker than guessing where to stop."""
+    """A key's entry, or 0. All of its bucket is looked at, which is quicker than guessing where to stop."""
     first, entry = np.uint64(key & len(slots) - BUCKET), 0
     for place in range(BUCKET):
         slot = slots[first + np.uint64(place)]
@@ -179,116 +175,106 @@ def _enter(slots: Array, keys: Array) -> None:
 
 
 @kernel
-def by_chance(classifier: Classifier, share: float) -> bool:
-    classifier.counters[1] = classifier.counters[1] * 48271 % 0x7FFFFFFF
-    return classifier.counters[1] < share * 0x7FFFFFFF
+def by_chance(model: Classifier, share: float) -> bool:
+    model.counters[1] = model.counters[1] * 48271 % 0x7FFFFFFF
+    return model.counters[1] < share * 0x7FFFFFFF
 
 
 @kernel
-def _add_up(classifier: Classifier, cells: Array, dropout: float) -> None:
-    """Sum the rows of the features. Eight at a time, since each pass over the columns costs more than its additions."""
-    values, templates, active, sums, rows = (
-        classifier.values,
-        classifier.templates,
-        classifier.active,
-        classifier.sums,
-        classifier.rows,
-    )
-    first, empty = len(values) - len(classifier.atoms), len(rows) - 1
-    for atom in range(len(classifier.atoms)):
-        values[first + atom] = cells[classifier.anchors[classifier.atoms[atom, 0]], classifier.atoms[atom, 1]]
+def _add_up(model: Classifier, cells: Array, dropout: float) -> None:
+    """Sum the rows of the features. Several at once, since each pass over the columns costs more than its additions."""
+    values, templates, active, sums, rows = model.values, model.templates, model.active, model.sums, model.rows
+    first, empty = len(values) - len(model.atoms), len(rows) - 1
+    for atom in range(len(model.atoms)):
+        values[first + atom] = cells[model.anchors[model.atoms[atom, 0]], model.atoms[atom, 1]]
     for index in range(len(templates)):
         key = (index + 1) * 0x632BE59BD9B4E019
         for atom in range(ATOMS):
             key += values[templates[index, atom]] * _SCATTER[atom]
-        classifier.keys[index] = (key >> 26 ^ key >> 48) & 0x3FFFFFFFFF | 1 << 38
+        model.keys[index] = (key >> 26 ^ key >> 48) & 0x3FFFFFFFFF | 1 << 38
     for index in range(len(templates) if dropout else 0):
-        classifier.keys[index] *= not by_chance(classifier, dropout)
+        model.keys[index] *= not by_chance(model, dropout)
     for index in range(len(templates)):
-        entry = _entry(classifier.slots, classifier.keys[index])
+        entry = _entry(model.slots, model.keys[index])
         active[index] = entry & 0xFFFFFF if entry else empty
-    for column in range(len(sums)):
-        sums[column] = 0
-    for at in range(0, len(active), 8):
+    for k in range(len(sums)):
+        sums[k] = 0
+    for at in range(0, len(active), ROWS_AT_ONCE):
         a, b, c, d = rows[active[at]], rows[active[at + 1]], rows[active[at + 2]], rows[active[at + 3]]
         e, f, g, h = rows[active[at + 4]], rows[active[at + 5]], rows[active[at + 6]], rows[active[at + 7]]
-        for column in range(len(sums)):
-            sums[column] += (
-                a[column] + b[column] + c[column] + d[column] + e[column] + f[column] + g[column] + h[column]
-            )
-    zero, mixing = np.float32(0), classifier.mixing
+        for k in range(len(sums)):
+            sums[k] += a[k] + b[k] + c[k] + d[k] + e[k] + f[k] + g[k] + h[k]
+    zero, mixing = np.float32(0), model.mixing
     for at in range(0, HIDDEN, 4):
         a, b, c, d = mixing[at], mixing[at + 1], mixing[at + 2], mixing[at + 3]
         w, x, y, z = max(sums[at], zero), max(sums[at + 1], zero), max(sums[at + 2], zero), max(sums[at + 3], zero)
-        for column in range(len(sums)):
-            sums[column] += w * a[column] + x * b[column] + y * c[column] + z * d[column]
+        for k in range(len(sums)):
+            sums[k] += w * a[k] + x * b[k] + y * c[k] + z * d[k]
 
 
 @kernel
-def _score(classifier: Classifier, cells: Array, dropout: float) -> None:
-    _add_up(classifier, cells, dropout)
-    sums = classifier.sums
+def _score(model: Classifier, cells: Array, dropout: float) -> None:
+    _add_up(model, cells, dropout)
+    sums, p = model.sums, model.probabilities
     best, total = np.float32(-1e9), np.float32(0)
-    for move in range(len(classifier.probabilities)):
+    for move in range(len(p)):
         score = np.float32(-1e9)
-        if classifier.possible[move]:
+        if model.possible[move]:
             score = np.float32(0)
-            for place in range(classifier.parts.shape[1]):
-                score += sums[classifier.parts[move, place]]
+            for place in range(model.parts.shape[1]):
+                score += sums[model.parts[move, place]]
             score /= np.float32(1 - dropout)
-        classifier.probabilities[move], best = score, max(best, score)
-    for move in range(len(classifier.probabilities)):
-        behind = classifier.probabilities[move] - best
-        classifier.probabilities[move] = (
-            1 if behind == 0 else np.exp(behind) if behind > -9 else 1e-4 * classifier.possible[move]
-        )
-        total += classifier.probabilities[move]
-    for move in range(len(classifier.probabilities)):
-        classifier.probabilities[move] /= total
+        p[move], best = score, max(best, score)
+    for move in range(len(p)):
+        behind = p[move] - best
+        p[move] = 1 if behind == 0 else np.exp(behind) if behind > -9 else 1e-4 * model.possible[move]
+        total += p[move]
+    for move in range(len(p)):
+        p[move] /= total
 
 
 @kernel
-def _learn(classifier: Classifier, allowed: Array, share: float, rate: float) -> None:
+def _learn(model: Classifier, allowed: Array, share: float, rate: float) -> None:
     """Step towards the allowed moves, which now have this share of the probability."""
-    steps, mixing = classifier.steps, classifier.mixing
+    steps, mixing = model.steps, model.mixing
     for column in range(len(steps)):
         steps[column] = 0
     for move in range(len(allowed)):
-        for place in range(classifier.parts.shape[1]):
-            steps[classifier.parts[move, place]] += classifier.probabilities[move] * (allowed[move] / share - 1)
+        for place in range(model.parts.shape[1]):
+            steps[model.parts[move, place]] += model.probabilities[move] * (allowed[move] / share - 1)
     steps[HIDDEN] = 0
     for unit in range(HIDDEN):
-        for column in range(HIDDEN, len(steps) if classifier.sums[unit] >= 0 else 0):
+        for column in range(HIDDEN, len(steps) if model.sums[unit] >= 0 else 0):
             steps[unit] += steps[column] * mixing[unit, column]
-            mixing[unit, column] += MIXING_RATE * rate * steps[column] * classifier.sums[unit]
-    for index in range(len(classifier.keys)):
-        key = classifier.keys[index]
-        if key == 0 or classifier.rates[index] == 0:
+            mixing[unit, column] += MIXING_RATE * rate * steps[column] * model.sums[unit]
+    for index in range(len(model.keys)):
+        key = model.keys[index]
+        if key == 0 or model.rates[index] == 0:
             continue
-        entry, row = _entry(classifier.slots, key), classifier.counters[0]
+        entry, row = _entry(model.slots, key), model.counters[0]
         if entry:
             row = entry & 0xFFFFFF
-        elif row < len(classifier.accumulators) and _put(classifier.slots, key, row):
-            classifier.accumulators[row], classifier.counters[0] = FIRST_ACCUMULATED, row + 1
+        elif row < len(model.accumulators) and _put(model.slots, key, row):
+            model.accumulators[row], model.counters[0] = FIRST_ACCUMULATED, row + 1
         else:
             continue
-        classifier.accumulators[row] += (1 - share) ** 2
-        size = np.float32(rate * classifier.rates[index] / np.sqrt(classifier.accumulators[row]))
+        model.accumulators[row] += (1 - share) ** 2
+        size = np.float32(rate * model.rates[index] / np.sqrt(model.accumulators[row]))
         for column in range(len(steps)):
-            classifier.rows[row, column] += size * steps[column]
+            model.rows[row, column] += size * steps[column]
 
 
 @kernel
-def classify(classifier: Classifier, cells: Array, allowed: Array, rate: float, dropout: float) -> tuple[int, float]:
+def classify(model: Classifier, cells: Array, allowed: Array, rate: float, dropout: float) -> tuple[int, float]:
     """The best of the allowed moves, and its probability among them. With a rate, learn that only those are right."""
-    _score(classifier, cells, dropout)
+    _score(model, cells, dropout)
     best, share = 0, 0.0
     for move in range(len(allowed)):
         if allowed[move]:
-            best = move if share == 0 or classifier.probabilities[move] > classifier.probabilities[best] else best
-            share += classifier.probabilities[move]
+            best = move if share == 0 or model.probabilities[move] > model.probabilities[best] else best
+            share += model.probabilities[move]
     if share == 0:
         return best, 1.0
     if rate and share < 1 - LEAST_ERROR:
-        _learn(classifier, allowed, share, rate)
-    return best, classifier.probabilities[best] / share
+        _learn(model, allowed, share, rate)
+    return best, model.probabilities[best] / share

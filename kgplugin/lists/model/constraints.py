@@ -1,4 +1,4 @@
-"""Turn labelled records into what is told of each word."""
+"""Turn labelled records into a `CONSTRAINT` for each word."""
 
 from collections.abc import Mapping, Sequence
 
@@ -6,25 +6,13 @@ import numpy as np
 
 from kgplugin.lists.arrays import Array
 from kgplugin.lists.labels.inline import FURNITURE_KIND, LEAD_IN_KIND
-from kgplugin.lists.model.tags import (
-    BREAK,
-    EXACTLY,
-    FIRST_KIND,
-    FIRST_LEAF,
-    FREE,
-    FURNITURE,
-    GO_ON,
-    INSIDE,
-    LEAD_IN,
-    NO_RECORD,
-    NO_VALUE,
-    PROSE,
-)
+from kgplugin.lists.model import tags
+from kgplugin.lists.model.tags import BREAK, CONSTRAINT, EXACTLY, FREE, INSIDE, NO_RECORD
 from kgplugin.lists.model.wrapper import Inventory
 from kgplugin.lists.tokens.scanning import BARE
 from kgplugin.records import Record, Span, unindexed
 
-OTHER_MOVES = {FURNITURE_KIND: FURNITURE, LEAD_IN_KIND: LEAD_IN}
+OTHER_MOVES = {FURNITURE_KIND: tags.FURNITURE, LEAD_IN_KIND: tags.LEAD_IN}
 
 
 class WordIndex:
@@ -56,19 +44,19 @@ def constrain(
     starts, values, labels = constraints["start"], constraints["value"], constraints["label"]
     low, high = index.under(*within) if within else (0, 0)
     if within:
-        starts[low:high], values[low:high] = NO_RECORD, EXACTLY + NO_VALUE
+        starts[low:high], values[low:high] = NO_RECORD, EXACTLY + tags.NO_VALUE
     for record in sorted(records, key=lambda record: record.kind == FURNITURE_KIND):
         first, end = index.under(record.start, record.end)
         if first >= end:
             continue
         if record.kind == FURNITURE_KIND:
-            starts[first:end] = EXACTLY + FURNITURE
+            starts[first:end] = EXACTLY + tags.FURNITURE
             continue
-        kind = OTHER_MOVES.get(record.kind) or FIRST_KIND + inventory.kinds.index(names.get(record.kind, record.kind))
-        starts[first:end], values[first:end] = INSIDE, EXACTLY + NO_VALUE
+        kind = OTHER_MOVES.get(record.kind) or inventory.move_of(names.get(record.kind, record.kind))
+        starts[first:end], values[first:end] = INSIDE, EXACTLY + tags.NO_VALUE
         starts[first] = EXACTLY + kind if not within or record.start > within[0] else FREE
         if end < high and starts[end] == NO_RECORD:
-            starts[end] = EXACTLY + PROSE
+            starts[end] = EXACTLY + tags.PROSE
         elif not within and not starts[end] and index.is_parted(end):
             starts[end] = BREAK
         for field in record.fields:
@@ -76,16 +64,17 @@ def constrain(
             path = unindexed(field.path)
             label = inventory.index.get(names.get(path, path))
             if first <= at < stop and label is not None and not field.inferred:
-                values[at:stop] = EXACTLY + GO_ON
-                values[at], labels[at] = EXACTLY + FIRST_LEAF + inventory.rows[label]["leaf"], EXACTLY + label
+                values[at:stop] = EXACTLY + tags.GO_ON
+                values[at], labels[at] = EXACTLY + tags.FIRST_LEAF + inventory.rows[label]["leaf"], EXACTLY + label
                 values[stop] = values[stop] or BREAK
 
 
-def constrain_all(constraints: Array, words: Array, records: Sequence[Record], inventory: Inventory) -> None:
-    """Tell of a text in which everything is labelled, furniture too."""
+def constrain_all(words: Array, records: Sequence[Record], inventory: Inventory) -> Array:
+    """The constraints of a text in which everything is labelled, furniture too."""
+    constraints = np.zeros(len(words), CONSTRAINT)
     constrain(constraints, WordIndex(words), records, (-1, int(words[-1]["end"]) + 1), inventory, {})
     starts = constraints["start"]
-    after = np.flatnonzero((starts[1:] == NO_RECORD) & (starts[:-1] == EXACTLY + FURNITURE)) + 1
-    starts[starts == INSIDE] = EXACTLY + GO_ON
-    starts[starts == NO_RECORD] = EXACTLY + GO_ON
-    starts[after] = EXACTLY + PROSE
+    after = np.flatnonzero((starts[1:] == NO_RECORD) & (starts[:-1] == EXACTLY + tags.FURNITURE)) + 1
+    starts[(starts == INSIDE) | (starts == NO_RECORD)] = EXACTLY + tags.GO_ON
+    starts[after] = EXACTLY + tags.PROSE
+    return constraints

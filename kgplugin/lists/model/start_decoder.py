@@ -1,6 +1,6 @@
-"""Find where records, lead-ins, prose and page furniture start, from layout, numbering and the first words.
+"""Decode from left to right where records, lead-ins, prose and page furniture start.
 
-The walk asks at every line, and inside a line wherever a run-in record could start.
+The classifier runs at every line, and inside a line wherever a run-in record could start.
 """
 
 from kgplugin.lists.arrays import Array, Row
@@ -9,15 +9,7 @@ from kgplugin.lists.model.classifier import Classifier, by_chance, classify
 from kgplugin.lists.model.start_features import arrive, event_bit, look_around, remember_move, remember_word
 from kgplugin.lists.model.tags import BREAK, EXACTLY, FIRST_KIND, FURNITURE, GO_ON, LEAD_IN, PROSE
 from kgplugin.lists.tokens.cue_words import KIN, LEAD, cue_id
-from kgplugin.lists.tokens.scanning import (
-    CAPITALISED,
-    COMMA,
-    INITIAL,
-    LONG_DASH,
-    MIXED,
-    SEMICOLON,
-    SHORT_STOP,
-)
+from kgplugin.lists.tokens.scanning import CAPITALISED, COMMA, INITIAL, LONG_DASH, MIXED, SEMICOLON, SHORT_STOP
 
 SLIPS = 0.4
 """In training the memory of a kind is sometimes wrong, as it is in reading, so that one slip does not spread."""
@@ -51,26 +43,23 @@ def _could_start(words: Array, at: int, state: Row, run_in: bool) -> bool:
 
 @kernel
 def _keep_alternatives(prediction: Row, p: Array, allowed: Array) -> None:
-    """Keep what `nesting` needs to think again."""
-    prediction.asked, prediction.kind, prediction.rival_kind, total = 1, FIRST_KIND, FIRST_KIND, 0.0
+    """Keep the two likeliest kinds and the likeliest other move, among which `nesting` chooses again."""
+    kind, rival, otherwise, total = FIRST_KIND, FIRST_KIND, GO_ON, 0.0
     for move in range(len(p)):
         p[move] *= allowed[move]
         total += p[move]
         if move < FIRST_KIND:
-            prediction.otherwise = (
-                move if p[move] > p[prediction.otherwise] and move != FURNITURE else prediction.otherwise
-            )
+            otherwise = move if p[move] > p[otherwise] and move != FURNITURE else otherwise
             continue
         prediction.p_record += p[move]
-        if p[move] > p[prediction.kind]:
-            prediction.kind, prediction.rival_kind = move, prediction.kind
-        elif p[move] > p[prediction.rival_kind] or prediction.rival_kind == prediction.kind:
-            prediction.rival_kind = move
+        if p[move] > p[kind]:
+            kind, rival = move, kind
+        elif p[move] > p[rival] or rival == kind:
+            rival = move
+    prediction.asked, prediction.kind, prediction.rival_kind, prediction.otherwise = 1, kind, rival, otherwise
     if total and prediction.start != FURNITURE:
-        most = prediction.p_record * (
-            SUREST_KIND if p[prediction.rival_kind] and prediction.rival_kind != prediction.kind else 1
-        )
-        prediction.p_record, prediction.p_kind = prediction.p_record / total, min(p[prediction.kind], most) / total
+        most = prediction.p_record * (SUREST_KIND if p[rival] and rival != kind else 1)
+        prediction.p_record, prediction.p_kind = prediction.p_record / total, min(p[kind], most) / total
     else:
         prediction.p_record = 0
 
@@ -95,9 +84,9 @@ def find_starts(
             # The sentence goes on from before the furniture, whatever a running head ends in.
             word.mark, word.gap = COMMA, words[state.before + 1].gap
         arrive(words, at, state)
-        # A lesson starts no prose where a reading would not look for it, or the two would go on in different states.
-        told_to = wanted >= BREAK and wanted != EXACTLY + GO_ON and not (rate and wanted == EXACTLY + PROSE)
-        if word.breaks or told_to or _could_start(words, at, state, run_in):
+        # Training starts no prose where reading would not look for it, or the two would go on in different states.
+        required = wanted >= BREAK and wanted != EXACTLY + GO_ON and not (rate and wanted == EXACTLY + PROSE)
+        if word.breaks or required or _could_start(words, at, state, run_in):
             look_around(words, at, anchors, lasts, state)
             classifier.possible[PROSE], classifier.possible[FURNITURE] = state.open != PROSE, word.breaks > 0
             wanted = EXACTLY + GO_ON if wanted == EXACTLY + PROSE and state.open == PROSE else wanted

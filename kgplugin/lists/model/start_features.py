@@ -1,6 +1,6 @@
-"""What the walk of `starts` sees at a word: the words ahead, and a memory of the records behind.
+"""The features for what starts at a word: the words ahead, and a memory of the records behind.
 
-It knows how the last record of each kind began, so it follows a book's habits without being told them.
+The memory has how the last record of each kind began, so the reader follows a book's habits with no label.
 """
 
 from kgplugin.lists.arrays import Array, Row, row_type
@@ -122,9 +122,8 @@ def _compare(word: Row, number: Row, lasts: Array, state: Row) -> None:
         if last.signature:
             state.like |= bit * (last.signature == state.signature)
             state.level |= bit * (word.indent >= 0 and _side(last.indent - word.indent) == 0)
-            state.counts |= bit * (
-                last.style == style_of(number) and last.value + 1 == number.value and number.sequence > 0
-            )
+            is_next = last.style == style_of(number) and last.value + 1 == number.value
+            state.counts |= bit * (is_next and number.sequence > 0)
     same = state.last >= FIRST_KIND and lasts[state.last - FIRST_KIND].letter == word.value and not word.sequence
     state.order = state.order & 6 | same
     last = lasts[-1 if state.run_in else max(0, state.last - FIRST_KIND)]
@@ -150,7 +149,7 @@ def arrive(words: Array, at: int, state: Row) -> None:
 
 @kernel
 def look_around(words: Array, at: int, anchors: Array, lasts: Array, state: Row) -> None:
-    """Fill in all that a choice at this word needs."""
+    """Fill in the state and the anchors that the templates read at this word."""
     word = words[at]
     _look_ahead(words, at, anchors, state)
     anchors[4] = state.before

@@ -1,8 +1,8 @@
-"""What is told of each word before a walk over the text, and what the walk decides.
+"""The tag set. The decoder picks a move for three things at each word: what starts here, whether a value starts or
+goes on, and which path that has.
 
-There are three decisions: does something start at this word, does a value start or go on, and which path has it?
-What is told of each is a row of `allowed`. The same rows train a chooser and bind it when it reads, which is how
-an answer holds.
+A `CONSTRAINT` says which moves the labels allow, as a row of `allowed`. The same rows are the targets in training and
+bind the decoder in reading, so a reading never contradicts an answer. A `PREDICTION` is what the decoder gives.
 """
 
 from functools import cache
@@ -34,7 +34,7 @@ PREDICTION = np.dtype(
         ("size", np.int32),  # of the value that starts here, in words
         ("label", np.int32),  # of that value; for a word with none, of the likeliest leaf
         ("rival", np.int32),
-        ("p", np.float32),  # that all of this value is right, or that there is none
+        ("p", np.float32),  # the probability that all of this value is right, or that there is none
     ],
     align=True,
 )
@@ -42,14 +42,7 @@ PREDICTION = np.dtype(
 
 @cache
 def allowed(moves: int) -> Array:
+    """For each constraint, which of so many moves it allows."""
     move = np.arange(moves)
-    return np.vstack(
-        [
-            move >= 0,
-            move <= FURNITURE,
-            move < FIRST_KIND,
-            move != GO_ON,
-            move >= FIRST_KIND,
-            np.eye(moves, dtype=np.bool_),
-        ]
-    )
+    loose = [move >= 0, move <= FURNITURE, move < FIRST_KIND, move != GO_ON, move >= FIRST_KIND]
+    return np.vstack([*loose, np.eye(moves, dtype=np.bool_)])

@@ -1,4 +1,4 @@
-"""A wrapper: the kinds and paths that a reader can give, and the three choosers that give them."""
+"""A wrapper: the kinds and paths that a reader can give, and the three classifiers that give them."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from kgplugin.lists.arrays import Array
-from kgplugin.lists.model import start_decoder, start_features, value_decoder
+from kgplugin.lists.model import start_decoder, start_features, value_decoder, value_features
 from kgplugin.lists.model.classifier import Classifier, Weights, parts_table
 from kgplugin.lists.model.tags import FIRST_KIND, FIRST_LEAF, PREDICTION, allowed
 from kgplugin.lists.tokens.scanning import WORD
@@ -33,12 +33,15 @@ class Label(NamedTuple):
 
 @dataclass(frozen=True)
 class Inventory:
-    """What a wrapper can say. It grows at the end only, so that weights keep their columns."""
+    """The kinds and labels that a wrapper can give. It grows at the end only, so that weights keep their columns."""
 
     kinds: tuple[str, ...]
     labels: tuple[Label, ...]
     other: str = ""
     """The path that names someone else whom a pronoun may mean."""
+
+    def move_of(self, kind: str) -> int:
+        return FIRST_KIND + self.kinds.index(kind)
 
     @cached_property
     def leaves(self) -> tuple[str, ...]:
@@ -51,11 +54,9 @@ class Inventory:
     @cached_property
     def rows(self) -> Array:
         owners = [*dict.fromkeys(["", *(label.owner for label in self.labels)])]
-        rows = [
-            (self.leaves.index(label.leaf), owners.index(label.owner), label.path == self.other)
-            for label in self.labels
-        ]
-        return np.array(rows, np.int32).view(value_decoder.LABEL).ravel()
+        leaves = self.leaves
+        rows = [(leaves.index(leaf), owners.index(owner), path == self.other) for path, leaf, owner, _ in self.labels]
+        return np.array(rows, np.int32).view(value_features.LABEL).ravel()
 
     @cached_property
     def parts(self) -> tuple[Array, Array, Array]:
@@ -67,7 +68,7 @@ class Inventory:
 
 
 class Rates(NamedTuple):
-    """How fast a walk learns where things start, and their values. The default only reads."""
+    """The learning rates for starts and for values. With the default, decoding learns nothing."""
 
     starts: float = 0.0
     values: float = 0.0
@@ -76,24 +77,18 @@ class Rates(NamedTuple):
 
 
 READING = Rates()
+FEATURES = start_features.FEATURES, value_features.VALUE_FEATURES, value_features.PATH_FEATURES
 
 
 class Wrapper:
-    def __init__(
-        self,
-        inventory: Inventory,
-        known: Sequence[Weights] = (),
-        room: int = 0,
-        verbatim: float = 0,
-        run_in: bool = False,
-    ) -> None:
-        """`room` is for features that are still to be learned, and `verbatim` the rate for spelled-out words."""
-        self.inventory, self.run_in = inventory, run_in
-        features = (start_features.FEATURES, value_decoder.VALUE_FEATURES, value_decoder.PATH_FEATURES)
-        self.classifiers = [
-            Classifier.of(templates, parts, weights, room, verbatim)
-            for templates, parts, weights in zip(features, inventory.parts, known or (None, None, None), strict=True)
-        ]
+    run_in = False
+    """Whether a record may start after any punctuation, as the examples of a run-in list do."""
+
+    def __init__(self, inventory: Inventory, known: Sequence[Weights] = (), room: int = 0, verbatim: float = 0) -> None:
+        """`room` is for features that are still to be learned, and `verbatim` the rate for word identity."""
+        self.inventory = inventory
+        tables = zip(FEATURES, inventory.parts, known or (None, None, None), strict=True)
+        self.classifiers = [Classifier.of(*table, room, verbatim) for table in tables]
 
     def reseed(self) -> None:
         for classifier in self.classifiers:
@@ -108,14 +103,14 @@ class Wrapper:
         return predictions
 
     def decode(self, words: Array, constraints: Array, rates: Rates = READING) -> Array:
-        """Decide everything about each word, as far as it is not told; at a pace, learn from what is told."""
+        """A `PREDICTION` for each word, within the constraints. With rates, also learn from those."""
         return self.find_values(words, constraints, self.find_starts(words, constraints, rates), rates)
 
     def find_values(self, words: Array, constraints: Array, predictions: Array, rates: Rates = READING) -> Array:
         """Fill in the values and paths of the records whose starts are in `predictions`."""
-        (_, typer, pather), table = self.classifiers, (words, _cells(words), constraints, predictions)
-        rows = allowed(len(typer.parts)), allowed(len(pather.parts))
-        value_decoder.find_values(typer, pather, *rows, self.inventory.rows, *table, rates.values, rates.dropout)
+        (_, values, paths), table = self.classifiers, (words, _cells(words), constraints, predictions)
+        rows = allowed(len(values.parts)), allowed(len(paths.parts))
+        value_decoder.find_values(values, paths, *rows, self.inventory.rows, *table, rates.values, rates.dropout)
         return predictions
 
 

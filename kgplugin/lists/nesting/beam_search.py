@@ -1,9 +1,9 @@
-"""Put each record in its list, and each list under its record, to any depth.
+"""Put each record in its list, and each list under its record, to any depth, by beam search.
 
-The lists that are open form a chain, from the last record up to its head. An entry may go on with any of them, open a
-list under the last record, stand at the top, or be no record after all. Each way has a cost: what speaks against it in
-the numbering and layout, and in the odds that `starts` gave. The cheapest few chains are followed through the text.
-So a later `6.` can show that a doubtful line was child 5, or that a name in a remark opened no family.
+The open lists form a chain, from the last record up to its head. An entry may go on with any of them, open a list
+under the last record, stand at the top, or be no record after all. Each choice is a node, whose cost is the penalty
+of `rules` less the log probability that the start classifier gave. The cheapest few chains are followed through the
+text. So a later `6.` can show that a doubtful line was child 5, or that a name in a remark opened no family.
 A list whose head was not found gets no parent rather than a wrong one.
 """
 
@@ -14,10 +14,10 @@ from kgplugin.lists.kernel import kernel, mix
 from kgplugin.lists.model.tags import FIRST_KIND
 from kgplugin.lists.model.wrapper import Wrapper
 from kgplugin.lists.nesting.candidates import entries_of
-from kgplugin.lists.nesting.rules import COSTS, EITHER, Costs, going_on, heading, headless, opening, setting_of
+from kgplugin.lists.nesting.rules import COSTS, EITHER, Costs, at_top, continuing, headless, opening, setting_of
 
 BEAM, MARGIN = 16, 7.0
-"""How many ways are kept at each entry, and how much dearer than the cheapest they may be."""
+"""How many nodes are kept at each entry, and how much dearer than the cheapest they may be."""
 REACH = 30
 """How many open lists are tried."""
 IMPOSSIBLE = 1e-5
@@ -25,20 +25,20 @@ IMPOSSIBLE = 1e-5
 NODE = row_type(
     "entry move previous tip parent top chain best first style count setting opens_text", "cost penalty before after"
 )
-"""One way to take an entry, which `previous` from a way to take the one before. Way 0 is the start of the text.
+"""One choice for an entry, after the `previous` node for the entry before. Node 0 is the start of the text.
 
-`tip` is the way of the last record, and `parent` and `top` are those above it. `chain` is a hash of the records from
-tip to top, and `best` the cheapest way to the same chain. `first` to `setting` are of its list: `count` is the number
-that it should have had. `penalty` is the part of the `cost` that is not from `starts`. `before` and `after` are the
+`tip` is the node of the last record, and `parent` and `top` are those above it. `chain` is a hash of the records from
+tip to top, and `best` the cheapest node with the same chain. `first` to `setting` are of its list: `count` is the
+number that it should have had. `penalty` is the part of the `cost` that is from `rules`. `before` and `after` are the
 least costs of the text up to the entry, and beyond.
 """
 PLACE = row_type("word parent list", "p penalty")
-"""A record's first word, that of its parent or 0, and its list; the odds that the parent is right."""
+"""A record's first word, that of its parent or 0, and its list; the probability that the parent is right."""
 
 
 @kernel
 def _add(nodes: Array, low: int, high: int, previous: int, cost: float, penalty: float) -> tuple[int, int]:
-    """Make room for a way among those from `low` to `high`. Give its index, or the spare last one, and the new end."""
+    """Make room for a node among those from `low` to `high`. Give its index, or the spare last one, and the new end."""
     before, at = nodes[previous].before + cost + penalty, high
     if high > low and before > min(nodes[low].before, nodes[high - 1].before) + MARGIN:
         at = len(nodes) - 1
@@ -54,7 +54,7 @@ def _add(nodes: Array, low: int, high: int, previous: int, cost: float, penalty:
 
 @kernel
 def _place(nodes: Array, at: int, entries: Array, index: int, move: int, parent: int, last: int) -> None:
-    """Make a way that of a record under `parent` and after `last`, each of which may be 0."""
+    """Make a node that of a record under `parent` and after `last`, each of which may be 0."""
     node, entry, before = nodes[at], entries[index], nodes[last]
     if at == len(nodes) - 1:
         return
@@ -73,14 +73,14 @@ def _as_record(
     nodes: Array, low: int, high: int, previous: int, entries: Array, index: int, move: int, cost: float, under: Array,
     costs: Costs,
 ) -> int:  # fmt: skip
-    """Add the ways to take an entry as a record of one kind, and give the new end."""
+    """Add the nodes that take an entry as a record of one kind, and give the new end."""
     entry, listed, tip = entries[index], under[move, 0], nodes[previous].tip
     parent, last = tip, 0
     for _ in range(REACH if listed and tip else 0):
         above, before = nodes[parent], nodes[last]
         if under[move, above.move] if parent else under[before.move, 0]:
             if last:
-                penalty = going_on(entry, entries[before.entry], before, costs)
+                penalty = continuing(entry, entries[before.entry], before, costs)
             else:
                 penalty = opening(entry, entries[above.entry], above, under[above.move, 0], costs)
             at, high = _add(nodes, low, high, previous, cost, penalty)
@@ -90,7 +90,7 @@ def _as_record(
         parent, last = above.parent, parent
     top = nodes[nodes[tip].top]
     follows = tip > 0 and not listed and not under[top.move, 0]
-    penalty = headless(entry, tip == 0, costs) if listed else heading(entry, entries[top.entry], follows, costs)
+    penalty = headless(entry, tip == 0, costs) if listed else at_top(entry, entries[top.entry], follows, costs)
     at, high = _add(nodes, low, high, previous, cost, penalty)
     _place(nodes, at, entries, index, move, 0, tip if follows and top.tip == tip else 0)
     return high
@@ -98,7 +98,7 @@ def _as_record(
 
 @kernel
 def _merge(nodes: Array, low: int, high: int) -> None:
-    """Count costs from the cheapest way, and find the best one to each chain."""
+    """Count costs from the cheapest node, and find the best one of each chain."""
     least = nodes[low].before
     for at in range(low, high):
         least = min(least, nodes[at].before)
@@ -114,7 +114,7 @@ def _merge(nodes: Array, low: int, high: int) -> None:
 
 @kernel
 def _search(entries: Array, predictions: Array, under: Array, costs: Costs, nodes: Array, bounds: Array) -> None:
-    """Fill in the ways to take each entry, from `bounds[index + 1]` on."""
+    """Fill in the nodes of each entry, from `bounds[index + 1]` on."""
     bounds[1] = 1
     for index in range(len(entries)):
         prediction, low = predictions[entries[index].word], bounds[index + 1]
@@ -123,21 +123,15 @@ def _search(entries: Array, predictions: Array, under: Array, costs: Costs, node
             if nodes[previous].best != previous or nodes[previous].before > MARGIN:
                 continue
             for rival in range(2):
-                move, p = (
-                    (prediction.rival_kind, prediction.p_record - prediction.p_kind)
-                    if rival
-                    else (prediction.kind, prediction.p_kind)
-                )
+                move = prediction.rival_kind if rival else prediction.kind
+                p = prediction.p_record - prediction.p_kind if rival else prediction.p_kind
                 if p > IMPOSSIBLE:
                     high = _as_record(nodes, low, high, previous, entries, index, move, -np.log(p), under, costs)
             if 1 - prediction.p_record > IMPOSSIBLE:
                 cost = costs.no_record * under[prediction.kind, 0] - np.log(1 - prediction.p_record)
                 at, high = _add(nodes, low, high, previous, cost, 0)
-                nodes[at].move, nodes[at].tip, nodes[at].chain = (
-                    prediction.otherwise,
-                    nodes[previous].tip,
-                    nodes[previous].chain,
-                )
+                node, before = nodes[at], nodes[previous]
+                node.move, node.tip, node.chain = prediction.otherwise, before.tip, before.chain
         _merge(nodes, low, high)
         bounds[index + 2] = high
 
@@ -148,8 +142,8 @@ def _parent_word(node: Row, nodes: Array, entries: Array) -> int:
 
 
 @kernel
-def _settle(entries: Array, predictions: Array, nodes: Array, bounds: Array, places: Array) -> None:
-    """Go back along the cheapest ways. The odds of a way are those of the cheapest reading of the text that has it."""
+def _trace_back(entries: Array, predictions: Array, nodes: Array, bounds: Array, places: Array) -> None:
+    """Trace the cheapest path back. A node's probability is that of the cheapest path through it."""
     chosen = bounds[-2]
     for at in range(bounds[-2], bounds[-1]):
         nodes[at].after, chosen = 0, at if nodes[at].before < nodes[chosen].before else chosen
@@ -180,5 +174,5 @@ def decode_nested(wrapper: Wrapper, words: Array, constraints: Array, under: Arr
     nodes, bounds = np.zeros(BEAM * len(entries) + 2, NODE), np.zeros(len(entries) + 2, np.int64)
     places = np.zeros(len(entries), PLACE)
     _search(entries, predictions, under, COSTS, nodes, bounds)
-    _settle(entries, predictions, nodes, bounds, places)
+    _trace_back(entries, predictions, nodes, bounds, places)
     return wrapper.find_values(words, constraints, predictions), places[places["word"] > 0]

@@ -30,7 +30,7 @@ LED, LED_WITHIN, LED_AGAIN = range(1, 4)
 """After a lead-in; one inside a line; one that names a marriage, and so may open a second list under one record."""
 
 LEAST_PROBABILITY = 0.006
-"""A place with less odds of being a record is not looked at again."""
+"""A place that is less likely than this to start a record is no candidate."""
 REPEATED = 0.2
 """If this share of entries have the number of the one before, the numbers count generations."""
 _AND, _BY, _ORDINAL = map(cue_id, ("and", "by", "ordinal"))

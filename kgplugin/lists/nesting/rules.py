@@ -1,4 +1,4 @@
-"""What the numbering and the layout say against each way to place an entry, in natural logarithms of odds."""
+"""The nesting rules: the cost, in log odds, of each way to place an entry, from its numbering and layout."""
 
 from typing import NamedTuple
 
@@ -12,7 +12,7 @@ APART, RUN_IN, EITHER = range(3)
 
 class Costs(NamedTuple):
     no_record: float = 0.7
-    """Against dropping an entry of a list, which would otherwise be the cheap way out of any flaw in it."""
+    """For dropping an entry of a list, which would otherwise be the cheap way out of any flaw in it."""
     # Going on with a list
     skipped_number: float = 2.0
     wrong_number: float = 3.0
@@ -26,9 +26,9 @@ class Costs(NamedTuple):
     enters_paragraph: float = 2.5
     other_indent: float = 2.5
     past_the_end: float = 2.5
-    """After `and`, or after a stronger mark than parts the others."""
+    """A run-in list has ended after `and`, or at a stronger mark than the one between its entries."""
     counted_on: float = 0.4
-    """What is left of those four when the number is the next."""
+    """The factor on the four layout costs above, when the entry has the next number of the list."""
     after_lead_in: float = 3.5
     after_prose: float = 0.7
     # Opening one
@@ -37,12 +37,12 @@ class Costs(NamedTuple):
     deeper: float = 4.5
     announced: float = -2.5
     set_apart: float = -2.0
-    """By indentation, by another style of number, or by starting inside the paragraph."""
+    """For a new list that stands out by indentation, by its style of number, or by starting inside the paragraph."""
     headless: float = 5.0
     headless_head: float = 3.0
-    """A record that is under none, and has a list of its own, is likelier a head."""
+    """For a listed record that has no parent, but a list under it: it is likelier a head."""
     lone: float = 3.2
-    """So is one that opens the text, until another joins its list."""
+    """For a listed record that opens the text. It is paid back when another joins its list."""
     # Standing at the top
     out_of_order: float = 1.2
 
@@ -93,8 +93,8 @@ def _setting(entry: Row, last: Row, open_list: Row, costs: Costs) -> float:
 
 
 @kernel
-def going_on(entry: Row, last: Row, open_list: Row, costs: Costs) -> float:
-    """Against coming next after the last record of a list."""
+def continuing(entry: Row, last: Row, open_list: Row, costs: Costs) -> float:
+    """The cost of coming next after the last record of a list."""
     cost = _counting(entry, last, open_list, costs) + costs.after_prose * entry.prose
     cost -= costs.lone * open_list.opens_text
     if entry.led:
@@ -104,7 +104,7 @@ def going_on(entry: Row, last: Row, open_list: Row, costs: Costs) -> float:
 
 @kernel
 def opening(entry: Row, above: Row, open_list: Row, listed: bool, costs: Costs) -> float:
-    """Against opening a list under the last record, which may itself be `listed`."""
+    """The cost of opening a list under the last record, which may itself be `listed`."""
     alone = costs.headless_head * (listed and not open_list.parent)
     lines = entry.setting != MID_LINE and above.setting != MID_LINE and open_list.setting != RUN_IN
     shift = min(entry.indent - above.indent, entry.inset - above.inset + 1) if lines else 0
@@ -126,7 +126,7 @@ def opening(entry: Row, above: Row, open_list: Row, listed: bool, costs: Costs) 
 
 @kernel
 def headless(entry: Row, is_first: bool, costs: Costs) -> float:
-    """Against opening a list whose head was not found. A text may begin in the middle of one."""
+    """The cost of opening a list whose head was not found. A text may begin in the middle of one."""
     if is_first:
         return costs.unannounced + costs.lone
     midway = entry.style > 0 and entry.value != 1 and not entry.led
@@ -134,8 +134,8 @@ def headless(entry: Row, is_first: bool, costs: Costs) -> float:
 
 
 @kernel
-def heading(entry: Row, head: Row, follows: bool, costs: Costs) -> float:
-    """Against standing at the top, where it may follow another head."""
+def at_top(entry: Row, head: Row, follows: bool, costs: Costs) -> float:
+    """The cost of standing at the top, where it may follow another head."""
     in_order = entry.style == head.style and (entry.value > head.value or not entry.style)
     return costs.after_lead_in * (entry.led > 0) + costs.out_of_order * (follows and not in_order)
 

@@ -1,6 +1,4 @@
-"""Make records of the values that a walk found."""
-
-from itertools import repeat
+"""Group the fields of a tagged text into records, each with its span, kind, list and parent."""
 
 import numpy as np
 
@@ -13,16 +11,14 @@ from kgplugin.records import Field, Record
 LONGEST_TAIL = 20
 """A record goes on to the end of the sentence with its last field, but for no more words than this."""
 ALONE = 0.5
-"""How sure a lone value can be. It may be a title, a signature, or the start of a sentence."""
+"""The factor on the confidence of a lone value. It may be a title, a signature, or the start of a sentence."""
 USUAL_SIZE = 3
 
 
 def _extents(tagged: TaggedText, kept: Array) -> tuple[Array, Array]:
     words, firsts, lasts = tagged.words, tagged.segments[kept], tagged.lasts[tagged.bounds[kept + 1] - 1]
-    stops = np.flatnonzero(
-        ((words["mark"] == STOP) & (words["form"] == CAPITALISED)) | (tagged.predictions["start"] > 0)
-    )
-    stops = np.append(stops, len(words) - 1)
+    sentences = (words["mark"] == STOP) & (words["form"] == CAPITALISED)
+    stops = np.append(np.flatnonzero(sentences | (tagged.predictions["start"] > 0)), len(words) - 1)
     lasts = np.minimum(stops[stops.searchsorted(lasts, "right")] - 1, lasts + LONGEST_TAIL)
     starts, ends = words["start"][firsts], words["end"][lasts] + words["tail"][lasts]
     starts = starts - (words["bracket"][firsts] & OPENS) * (starts > 0)
@@ -30,7 +26,7 @@ def _extents(tagged: TaggedText, kept: Array) -> tuple[Array, Array]:
 
 
 def _alone(tagged: TaggedText, kept: Array, lists: Array, parents: Array, has_parent: Array) -> Array:
-    """Which records are one value and nothing to go with it: no list, or in a flat list, none like it."""
+    """Which records have one value, and either no parent, child or sibling, or fuller neighbours in a flat list."""
     sizes = np.diff(tagged.bounds)[kept]
     if not tagged.adapted.conventions.parents:
         return (sizes == 1) & (np.median(sizes) >= USUAL_SIZE)
@@ -46,7 +42,6 @@ def assemble(tagged: TaggedText, fields: list[Field]) -> tuple[list[Record], lis
     if not len(kept):
         return [], []
     names, firsts = tagged.adapted.named_kinds, tagged.segments[kept]
-    kinds = [names[move] for move in (tagged.moves[kept] - FIRST_KIND).tolist()]
     starts, ends = _extents(tagged, kept)
     places = tagged.places[tagged.places["word"].searchsorted(firsts)]
     above = firsts.searchsorted(places["parent"])
@@ -54,15 +49,19 @@ def assemble(tagged: TaggedText, fields: list[Field]) -> tuple[list[Record], lis
     named = [field for field in fields if field.path]
     bounds = np.append(0, np.cumsum([bool(field.path) for field in fields]))[tagged.bounds]
     columns = (
+        starts.tolist(),
+        ends.tolist(),
+        [names[move] for move in (tagged.moves[kept] - FIRST_KIND).tolist()],
         [tuple(named[low:high]) for low, high in zip(bounds[kept].tolist(), bounds[kept + 1].tolist(), strict=True)],
         np.where(has_parent, starts[above], np.array(None)).tolist(),
         places["list"].tolist(),
         tagged.predictions["p_start"][firsts].astype(float).round(3).tolist(),
-        repeat(""),
-        repeat(None),
         np.where(has_parent, places["p"], 1).astype(float).round(2).tolist(),
     )
-    records = list(map(Record, starts.tolist(), ends.tolist(), kinds, *columns))
+    records = [
+        Record(start, end, kind, values, parent, in_list, p, parent_confidence=p_parent)
+        for start, end, kind, values, parent, in_list, p, p_parent in zip(*columns, strict=True)
+    ]
     for at in np.flatnonzero(_alone(tagged, kept, places["list"], above[has_parent], has_parent)).tolist():
         doubted = (field._replace(confidence=round(field.confidence * ALONE, 3)) for field in records[at].fields)
         records[at] = records[at]._replace(fields=tuple(doubted))

@@ -17,20 +17,15 @@ _REGISTERS = [cue_id(name) for name in ("births", "baptisms", "marriages", "deat
 
 def _choices(tagged: TaggedText) -> Iterator[tuple[int, Field]]:
     """A cue that says something by itself: "dau. of" before a parent gives a sex."""
-    rule, adapted = tagged.adapted.conventions.choice, tagged.adapted
-    values = {cue_id(cue): value for cue, value in rule.get("values", {}).items()}
-    wanted = [
-        index
-        for index, path in enumerate(adapted.paths)
-        if values and path and f".{path}".endswith("." + rule["before"])
-    ]
-    chosen = np.flatnonzero(np.isin(tagged.labels, wanted))
+    rule = tagged.adapted.conventions.choice
+    if not (values := {cue_id(cue): value for cue, value in rule.get("values", {}).items()}):
+        return
+    wanted = [f".{path or ''}".endswith("." + rule["before"]) for path in tagged.adapted.paths]
+    chosen = np.flatnonzero(np.array(wanted)[tagged.labels])
     firsts = tagged.firsts[chosen]
-    cues = firsts - 1 - ~np.isin(tagged.cues[firsts - 1], list(values))
-    segments = tagged.segments_of(firsts)
-    for value, segment, (cue, start, end) in zip(
-        chosen.tolist(), segments.tolist(), tagged.words[["cue", "start", "end"]][cues].tolist(), strict=True
-    ):
+    cues = tagged.words[["cue", "start", "end"]][firsts - 1 - ~np.isin(tagged.cues[firsts - 1], list(values))].tolist()
+    segments = tagged.segments_of(firsts).tolist()
+    for value, segment, (cue, start, end) in zip(chosen.tolist(), segments, cues, strict=True):
         parent = tagged.fields[value]
         if cue in values and parent.path.endswith(rule["before"]):
             path = parent.path.removesuffix(rule["before"]) + rule["path"]
@@ -46,33 +41,23 @@ def _from_lead_in(tagged: TaggedText, fields: list[Field], segment: int) -> list
     excepts = _EXCEPT in tagged.cues[tagged.segments[segment] : tagged.segments[segment + 1]]
     words = words[int(np.argmax(words["role"] == LEAD)) :] if (words["role"] == LEAD).any() else words[:0]
     some = excepts or np.isin(words["cue"], _SOME).any() or np.isin(words["form"], (DAY, ORDINAL)).any()
-    return (
-        []
-        if some or len({unindexed(field.path) for field in stated}) < len(stated)
-        else [field._replace(inferred=True) for field in stated]
-    )
+    repeated = len({unindexed(field.path) for field in stated}) < len(stated)
+    return [] if some or repeated else [field._replace(inferred=True) for field in stated]
 
 
 def _from_heading(tagged: TaggedText, record: Record, segment: int) -> list[Field]:
     """What a record gives to those that follow it: a surname that is printed once, above a list or at its start."""
     conventions, first = tagged.adapted.conventions, record.fields[0]
-    given = [
-        field._replace(path=conventions.inherited[field.path], inferred=True)
-        for field in record.fields
-        if field.path in conventions.inherited
-    ]
+    paths = conventions.inherited
+    given = [field._replace(path=paths[field.path], inferred=True) for field in record.fields if field.path in paths]
     if first.path in conventions.heading:
         at = tagged.firsts[tagged.bounds[segment]]
         words = tagged.words[at : tagged.lasts[tagged.bounds[segment]] + 1]
         heading = first._replace(path=conventions.heading[first.path], inferred=True)
+        before_comma = len(words) > 1 and words["mark"][1] == COMMA
         if len(record.fields) == 1 and (words["form"] >= CAPITALISED).sum() - (words["role"][:-1] > 0).sum() <= 1:
             given.append(heading)
-        elif (
-            len(words) > 1
-            and words["mark"][1] == COMMA
-            and words["form"][0] == CAPITALS
-            and words["section"][0] in _REGISTERS
-        ):
+        elif before_comma and words["form"][0] == CAPITALS and words["section"][0] in _REGISTERS:
             given.append(heading._replace(end=int(words["end"][0])))
     return given
 
@@ -102,11 +87,8 @@ def with_inferred(tagged: TaggedText, fields: list[Field], records: list[Record]
         extra = [*implied.get(segment, ()), *shared, *given.get(record.sure_parent, ())]
         if extra or span or segment in hedges:
             paths = {field.path for field in record.fields}
-            extra = [
-                field._replace(confidence=min(field.confidence, record.confidence))
-                for field in extra
-                if field.path not in paths
-            ]
+            extra = [field for field in extra if field.path not in paths]
+            extra = [field._replace(confidence=min(field.confidence, record.confidence)) for field in extra]
             hedge = hedges.get(segment, hedge) if record.parent is not None or segment in implied else ""
             record = Record(*record[:3], (*record.fields, *extra), *record[4:7], hedge, span, record.parent_confidence)
         done.append(record)

@@ -1,28 +1,23 @@
-"""What a user said of a text holds when it is read, to the character, whatever the wrapper would make of it."""
+"""Put the user's labels of a text in the place of what was read there, to the character."""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from operator import attrgetter
 
-from kgplugin.lists.labels.inline import FURNITURE_KIND, LEAD_IN_KIND
+from kgplugin.lists.labels.inline import OTHER_KINDS
 from kgplugin.records import Field, Record, Span
 
 
 def _merged(read: Record, labelled: Sequence[Field], within: Span) -> tuple[Field, ...]:
-    """The fields that were told, and those others that neither lie under the label nor compete with it."""
+    """The labelled fields, and those that were read and neither lie `within` nor compete with them for a path."""
     paths = {field.path for field in labelled}
-    kept = [
-        field
-        for field in read.fields
-        if (field.inferred and field.path not in paths)
-        or (
-            not field.inferred
-            and (field.end <= within[0] or within[1] <= field.start)
-            and (field.path not in paths or field.confidence == 1)
-        )
-    ]
+
+    def stays(field: Field) -> bool:
+        outside, free = field.end <= within[0] or within[1] <= field.start, field.path not in paths
+        return free if field.inferred else outside and (free or field.confidence == 1)
+
     given = [field._replace(confidence=1.0) for field in labelled]
-    return tuple(sorted(given + kept, key=lambda field: (field.inferred, field.start)))
+    return tuple(sorted([*given, *filter(stays, read.fields)], key=lambda field: (field.inferred, field.start)))
 
 
 def with_overrides(records: list[Record], examples: Sequence[tuple[Sequence[Record], Span | None]]) -> list[Record]:
@@ -36,22 +31,18 @@ def with_overrides(records: list[Record], examples: Sequence[tuple[Sequence[Reco
         if within:
             for at in range(max(0, bisect_right(starts, within[0]) - 1), bisect_left(starts, within[1])):
                 records[at] = records[at]._replace(fields=_merged(records[at], (), within))
-        for labelled in (record for record in taught if record.kind not in (FURNITURE_KIND, LEAD_IN_KIND)):
+        for labelled in (record for record in taught if record.kind not in OTHER_KINDS):
             low, high = bisect_right(starts, labelled.start), bisect_left(starts, labelled.end)
             low -= low > 0 and records[low - 1].end > labelled.start
             read = records[low] if low < high else labelled._replace(fields=())
+            start, end, kind, fields = labelled[:4]
             if within:
-                edges = min(read.start, labelled.start), max(read.end, labelled.end)
-                new = read._replace(
-                    start=edges[0],
-                    end=edges[1],
-                    kind=labelled.kind,
-                    fields=_merged(read, labelled.fields, (labelled.start, labelled.end)),
-                )
+                new = read._replace(start=min(read.start, start), end=max(read.end, end))
             else:
-                new = read._replace(start=labelled.start, end=labelled.end, kind=labelled.kind, confidence=1.0)
+                new = read._replace(start=start, end=end, confidence=1.0)
                 new = new if labelled.parent is None else new._replace(parent=labelled.parent, parent_confidence=1.0)
-                new = new._replace(fields=_merged(read, labelled.fields, (-1, max(labelled.end, read.end))))
+            replaced = (start, end) if within else (-1, max(end, read.end))
+            new = new._replace(kind=kind, fields=_merged(read, fields, replaced))
             moved |= dict.fromkeys(starts[low:high], new.start)
             records[low:high], starts[low:high] = [new], [new.start]
     return [record._replace(parent=moved[record.parent]) if record.parent in moved else record for record in records]
@@ -60,7 +51,7 @@ def with_overrides(records: list[Record], examples: Sequence[tuple[Sequence[Reco
 def with_known_parents(records: list[Record]) -> tuple[Record, ...]:
     """The records that have a field, each under one of those before it or under none.
 
-    A parent that was told may be any offset near the start of a record that was not labelled.
+    A parent in an example may be any offset near the start of a record that was not labelled.
     """
     starts, kept = [record.start for record in records], []
     known: set[int] = set()

@@ -23,27 +23,20 @@ def numbered(paths: Sequence[str | None], cued: Sequence[int], conventions: Conv
         steps, several = path.split("."), path in conventions.several
         depth = max((depth for depth, step in enumerate(steps, 1) if step in conventions.repeats), default=0)
         group = ".".join(steps[:depth])
-        plain = (
-            (filled[path] == at - 1 or opener is None) if several else len(steps) - depth > SHALLOW and opener is None
-        )
+        uncued = opener is None
+        plain = (filled[path] == at - 1 or uncued) if several else len(steps) - depth > SHALLOW and uncued
         if plain or not depth or counts.get(group, 1) >= conventions.repeats[steps[depth - 1]]:
             filled[path] = at
             done.append(_indexed(path, counts) if several else "")
             continue
         # The next group starts back at its opener, with whatever was read since.
-        since = range(opener, at) if opener and depth == 1 < len(steps) else ()
-        del done[
-            since[0]
-            if since and all(done[other] == paths[other] or done[other].startswith(group) for other in since)
-            else at :
-        ]
+        since = range(opener, at) if opener and depth == 1 < len(steps) else range(0)
+        regroups = since and all(done[other] == paths[other] or done[other].startswith(group) for other in since)
+        del done[since[0] if regroups else at :]
         inner = f"{group}."
-        filled = {
-            other: place for other, place in filled.items() if place < len(done) and not f"{other}.".startswith(inner)
-        }
-        counts = {other: count for other, count in counts.items() if not other.startswith(inner)} | {
-            group: counts.get(group, 1) + 1
-        }
+        filled = {key: place for key, place in filled.items() if place < len(done) and not f"{key}.".startswith(inner)}
+        counts = {key: count for key, count in counts.items() if not key.startswith(inner)}
+        counts[group] = counts.get(group, 1) + 1
     return done
 
 

@@ -1,4 +1,4 @@
-"""The values that a walk found, as arrays, and as fields in the user's terms."""
+"""A decoded text: its values as arrays, and as fields with the user's paths and calibrated confidences."""
 
 import re
 from dataclasses import dataclass
@@ -16,15 +16,15 @@ from kgplugin.lists.tokens.scanning import OPENS, ORDINAL
 from kgplugin.records import Field
 
 SLOPE = 0.7
-"""Of the real log-odds against the wrapper's own."""
+"""Calibration: the slope of the real log odds against the wrapper's."""
 USUAL_DOUBT, USUAL_VALUES = 0.06, 50
-"""A wrapper that doubts more of a text than this is more often wrong where it is sure. A short text says little."""
+"""Calibration: a mean doubt above the first lowers every confidence. The second is that prior's weight, in values."""
 WEAK = 0.35
 """A value that is less likely than this gives way to a firmer one of its path."""
 MOST_FIELDS = 200
 """Values past this many in one record are left out: it is not one."""
 OTHER_KIND = 0.5
-"""How sure a field can be in a record of a kind that the user has not named."""
+"""The factor on a field's confidence in a record of a kind that the user has not named."""
 
 
 @dataclass(frozen=True)
@@ -66,14 +66,14 @@ class TaggedText:
 
     @cached_property
     def confidences(self) -> Array:
-        """That each value is right."""
+        """The calibrated probability that each value is right."""
         return self.calibrated(self.predictions["p"][self.firsts])
 
-    def calibrated(self, confidences: Array) -> Array:
+    def calibrated(self, p: Array) -> Array:
         """Real pages are harder than those that a wrapper is trained on."""
         doubt = np.sum(1 - self.predictions["p"][self.firsts]) / USUAL_DOUBT
         error_ratio = self.adapted.error_ratio * ((doubt + USUAL_VALUES) / (len(self.firsts) + USUAL_VALUES)) ** 0.5
-        right, wrong = confidences.astype(float) ** SLOPE, np.maximum(0, 1 - confidences) ** SLOPE * error_ratio
+        right, wrong = p.astype(float) ** SLOPE, np.maximum(0, 1 - p) ** SLOPE * error_ratio
         return right / (right + wrong)
 
     @cached_property
@@ -89,7 +89,7 @@ class TaggedText:
         return self.text[self.words["start"][at] : self.words["end"][at]]
 
     def outside_values(self, cue: int) -> list[int]:
-        """Where a cue stands, but for inside a value: Foster is also a name."""
+        """Where a cue stands outside any value: Foster is also a name."""
         at = np.flatnonzero(self.cues == cue)
         return list(at[self.firsts.searchsorted(at, "right") == self.lasts.searchsorted(at)].tolist())
 
@@ -108,10 +108,8 @@ class TaggedText:
             row = tuple(codes[low:high])
             if row not in known:
                 firm = {code >> 2 for code in row if not code & 2}
-                plain = [
-                    None if code & 2 and code >> 2 in firm else self.adapted.paths[code >> 2]
-                    for code in row[:MOST_FIELDS]
-                ]
+                weak = {code for code in row if code & 2 and code >> 2 in firm}
+                plain = [None if code in weak else self.adapted.paths[code >> 2] for code in row[:MOST_FIELDS]]
                 known[row] = numbered(plain, [code & 1 for code in row], conventions) + [""] * (len(row) - MOST_FIELDS)
             paths += known[row]
         return paths
@@ -123,23 +121,19 @@ class TaggedText:
         ends = (words["end"][lasts] + words["dotted"][lasts] * (words["sequence"][lasts] == 0)).tolist()
         starts = words["start"][self.firsts].tolist()
         for at in np.flatnonzero(self.count_between(words["bracket"] & OPENS, self.firsts, lasts)).tolist():
-            value, after = (
-                self.text[starts[at] : ends[at]],
-                re.match(r"[.'’]? ?[)\]]", self.text[ends[at] : ends[at] + 3]),
-            )
+            value = self.text[starts[at] : ends[at]]
+            after = re.match(r"[.'’]? ?[)\]]", self.text[ends[at] : ends[at] + 3])
             ends[at] += len(after[0]) if after and re.search(r"[(\[][^)\]]*$", value) else 0
         return starts, ends
 
     @cached_property
     def fields(self) -> list[Field]:
         """One for each value. Its path may be empty."""
-        confidences = self.confidences * np.where(self.strange, OTHER_KIND, 1)
-        return Field.many(
-            self.paths, *self.spans, np.where(confidences < 1, np.minimum(confidences.round(3), 0.999), 1).tolist()
-        )
+        p = self.confidences * np.where(self.in_unnamed_kind, OTHER_KIND, 1)
+        return Field.many(self.paths, *self.spans, np.where(p < 1, np.minimum(p.round(3), 0.999), 1).tolist())
 
     @cached_property
-    def strange(self) -> Array:
+    def in_unnamed_kind(self) -> Array:
         """Whether each value is in a record of a kind that the user has not named, unless that is the usual kind."""
         unnamed = np.array([False] * FIRST_KIND + [kind is None for kind in self.adapted.kinds])
         counts = np.bincount(self.moves, minlength=len(unnamed))

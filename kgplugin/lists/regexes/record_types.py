@@ -85,15 +85,8 @@ def _cut(text: str, record: Record) -> _Cut:
     parts = tuple(text[start:end] for start, end in pairwise(bounds))
     opening = _LINE_START.pattern if _LINE_START.match(text, record.start) else r"(?<!\w)"
     closing = _LINE_END.pattern if _LINE_END.match(text, record.end) else r"(?!\w)"
-    return _Cut(
-        record[:2],
-        record.kind,
-        tuple(field.path for field in fields),
-        spans,
-        parts[1::2],
-        parts[::2],
-        (opening, closing),
-    )
+    paths = tuple(field.path for field in fields)
+    return _Cut(record[:2], record.kind, paths, spans, parts[1::2], parts[::2], (opening, closing))
 
 
 def _types(cuts: Sequence[_Cut]) -> Iterable[list[_Cut]]:
@@ -101,11 +94,8 @@ def _types(cuts: Sequence[_Cut]) -> Iterable[list[_Cut]]:
     counts, meant = Counter(cue for record_cues in cues for cue in record_cues), {}
     usual = defaultdict[str, list[str]](list)
     for (path, cue), count in counts.most_common():
-        near = (
-            other
-            for other in usual[path]
-            if counts[path, other] >= RARE * count and Levenshtein.distance(other, cue) < 2
-        )
+        commoner = (other for other in usual[path] if counts[path, other] >= RARE * count)
+        near = (other for other in commoner if Levenshtein.distance(other, cue) < 2)
         meant[path, cue] = next(near, cue) if cue else cue
         usual[path] += [cue] * (meant[path, cue] == cue != "" and count >= RARE)
     types = defaultdict(list)
@@ -151,9 +141,8 @@ def _usual_and_odd(members: list[_Cut]) -> tuple[list[_Cut], list[_Cut]]:
 def _tightened(members: list[_Cut], checker: "_Checker", most_exceptions: int | None) -> RecordRegex | None:
     """With no limit on the exceptions, it matches only the very values."""
     text, first, groups = checker.text, members[0], group_names(members[0].paths)
-    values, delimiters = (
-        [*zip(*rows, strict=True)] for rows in zip(*((c.values, c.delimiters) for c in members), strict=True)
-    )
+    values = [*zip(*(cut.values for cut in members), strict=True)]
+    delimiters = [*zip(*(cut.delimiters for cut in members), strict=True)]
     body = first.edges[0] + record_pattern([*groups], values, delimiters, first.edges[1], most_exceptions is None)
     following, texts = {_next_word(text, cut.span[1]) for cut in members}, [text[slice(*cut.span)] for cut in members]
     not_before, not_ending = set[str](), set[str]()

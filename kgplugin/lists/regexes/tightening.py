@@ -72,16 +72,13 @@ def _escaped(text: str) -> str:
 @cache
 def _literal(character: str) -> str:
     if not character.isprintable():
-        return _CONTROLS.get(character) or (
-            rf"\u{code:04x}" if (code := ord(character)) < 0x10000 else rf"\U{code:08x}"
-        )
+        code = ord(character)
+        return _CONTROLS.get(character) or (rf"\u{code:04x}" if code < 0x10000 else rf"\U{code:08x}")
     return "\\" * (character in "\\.^$*+?{}[]|()") + character
 
 
 def _set(members: Iterable[str]) -> str:
-    inside = (
-        member[-1] if member[-1] in ".()*+?{|$" or member == r"\}" else member.replace("-", r"\-") for member in members
-    )
+    inside = (one[-1] if one[-1] in ".()*+?{|$" or one == r"\}" else one.replace("-", r"\-") for one in members)
     return f"[{''.join(sorted(inside))}]"
 
 

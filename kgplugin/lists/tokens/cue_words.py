@@ -6,6 +6,7 @@ A word is looked up by its exact letters, then by its outline, in which the lett
 
 import re
 import zlib
+from collections.abc import Iterable
 from functools import cache
 from typing import NamedTuple
 
@@ -45,10 +46,13 @@ class Cue(NamedTuple):
     name: str
 
 
+Cues = dict[Cue, list[str]]
+
+
 @cache
-def languages() -> dict[str, dict[Cue, list[str]]]:
+def languages() -> dict[str, Cues]:
     """The words of each class of cue in each language, English first."""
-    cues: dict[str, dict[Cue, list[str]]] = {language: {} for language in vocabularies()}
+    cues: dict[str, Cues] = {language: {} for language in vocabularies()}
     for language, entries in vocabularies().items():
         for entry in entries:
             if entry.table in (*ROLES, "spelling"):
@@ -63,9 +67,8 @@ def _distinctive_words(language: str) -> frozenset[str]:
 
 def cues_of(language: str) -> dict[str, str]:
     """The class of each cue word."""
-    return {
-        word: cue.name for cue, words in reversed(languages()[language].items()) if cue.role in ROLES for word in words
-    }
+    cues = reversed(languages()[language].items())
+    return {word: cue.name for cue, words in cues if cue.role in ROLES for word in words}
 
 
 def language_of(text: str) -> str:
@@ -78,21 +81,23 @@ def language_of(text: str) -> str:
 
 @cache
 def lexicon(language: str) -> Array:
-    native = [(cue, word, True) for cue, words in languages()[language].items() for word in words]
-    others = [(cue, word, False) for cues in languages().values() for cue, words in cues.items() for word in words]
+    return cue_table(languages()[language], languages().values())
+
+
+def cue_table(cues: Cues, borrowed: Iterable[Cues] = ()) -> Array:
+    """A language's words, and the first names and long words of others."""
+    native = [(cue, word, True) for cue, words in cues.items() for word in words]
+    others = [(cue, word, False) for language in borrowed for cue, words in language.items() for word in words]
     others = [entry for entry in others if len(entry[1]) >= LEAST_BORROWED or entry[0].role == "given"]
     others.sort(key=lambda entry: entry[0].role != "given")  # Marie is a name before it is the French for married
-    short = set(languages()[language].get(Cue("spelling", "abbreviations"), ()))
-    listed = [(cue, word, is_native) for cue, word, is_native in native + others if cue.role in ROLES]
+    short = set(cues.get(Cue("spelling", "abbreviations"), ()))
+    listed = [entry for entry in native + others if entry[0].role in ROLES]
     listed += [(Cue("", ""), word, False) for word in sorted(short)]
     rows = [
-        (is_native, cue_id(cue.name) if cue.name else 0, ROLES.index(cue.role), word in short)
-        for cue, word, is_native in listed
+        (fuzzy, cue_id(name) * bool(name), ROLES.index(role), word in short) for (role, name), word, fuzzy in listed
     ]
     plain = characters("".join(word + " " for _, word, _ in listed)).plain
-    keys = sum(
-        len(word) + 3 if is_native and ROLES.index(cue.role) in _DAMAGED else 1 for cue, word, is_native in listed
-    )
+    keys = sum(len(word) + 3 if fuzzy and ROLES.index(cue.role) in _DAMAGED else 1 for cue, word, fuzzy in listed)
     table = np.zeros(1 << (3 * keys).bit_length(), ENTRY)
     _fill(table, plain, np.flatnonzero(plain == ord(" ")), np.array(rows, np.int32).view(ENTRY).ravel())
     return table

@@ -96,13 +96,9 @@ def find_sequences(words: Array, recent: Array) -> None:
         word, before = words[at], words[at - 1]
         lead = at if word.role == LEAD else lead
         counts = word.form in (DAY, NUMBER, YEAR, ORDINAL, ROMAN, SMALL_ROMAN, LETTER) and not word.inside
-        if not counts or (
-            not word.breaks and (word.unit in (DATE, PART_DATE, YEAR) or (word.form == LETTER and word.cue))
-        ):
-            continue
-        if not (
-            word.breaks or word.mark > JOINED or word.bracket or before.sequence or before.breaks or before.role == LEAD
-        ):
+        means_more = word.unit in (DATE, PART_DATE, YEAR) or (word.form == LETTER and word.cue != 0)
+        parted = word.mark > JOINED or word.bracket or before.sequence or before.breaks or before.role == LEAD
+        if not counts or (not word.breaks and (means_more or not parted)):
             continue
         word.sequence = COUNTS | FIRST * (word.value == 1)
         word.series = FROM_ONE * (word.value == 1) | HIGH * (word.value > 16)
@@ -133,11 +129,10 @@ def look_for_lists(words: Array) -> None:
     for at in range(len(words) - 2, 0, -1):
         word, after = words[at], words[at + 1]
         word.ahead, distance = ahead | (distance > 8) + (distance > 30), distance + 1
+        numbers_a_name = word.sequence > COUNTS and CAPITALISED <= after.form <= INITIAL
         if word.role == LEAD and after.mark >= SHORT_STOP:
             ahead |= LED
-        elif (
-            word.sequence > COUNTS and CAPITALISED <= after.form <= INITIAL and (word.breaks or word.mark >= LONG_DASH)
-        ):
+        elif numbers_a_name and (word.breaks or word.mark >= LONG_DASH):
             ahead, distance = NUMBERED | RESTARTS * (word.sequence & FIRST > 0) | RUN_IN * (word.breaks == 0), 0
         elif distance > LONGEST_RECORD:
             ahead = 0

@@ -1,6 +1,6 @@
 """Cut a text into words, and describe each: its form, its cue, its value, and the gap before it.
 
-Punctuation is no step of its own, only part of a gap, so a reader takes a third fewer steps. A word broken by a
+Punctuation is no token, only part of a gap, so a reader takes a third fewer steps. A word broken by a
 hyphen at the end of a line is one word. Row 0 and the last row are empty: they stand for what lies beyond a record.
 """
 
@@ -94,11 +94,8 @@ def _numeric(letters: Array, size: int, digits: int) -> tuple[int, int]:
         return YEAR if size == 4 and 1000 <= value < 2100 else DAY if value <= 31 and size < 3 else NUMBER, value
     if size == 4 and digits >= 2 and digits + alike == 4 and letters[0] in (ord("1"), ord("i"), ord("l")):
         return YEAR, 0
-    if (
-        0 < leading == digits < 3
-        and size - digits <= 3
-        and letters[size - 1] in (ord("t"), ord("d"), ord("h"), ord("e"))
-    ):
+    ends_an_ordinal = letters[size - 1] in (ord("t"), ord("d"), ord("h"), ord("e"))
+    if 0 < leading == digits < 3 and size - digits <= 3 and ends_an_ordinal:
         return ORDINAL, value
     return MIXED, value
 
@@ -154,9 +151,8 @@ def _describe_gap(word: Row, before: Row, text: Characters, start: int, end: int
             gap = mix(gap, letter)
             before.tail += before.tail == at - start and start > 0
     if before.tail and text.plain[start] == ord("."):
-        before.dotted = before.abbreviation or (
-            before.tail > 1 and text.plain[start + 1] == ord(",") and before.form < DAY
-        )
+        before_comma = before.tail > 1 and text.plain[start + 1] == ord(",")
+        before.dotted = before.abbreviation or (before_comma and before.form < DAY)
     word.gap, word.mark, word.bracket, word.breaks = gap, mark, bracket, breaks
     word.indent = indent if breaks else -1
     while word.indent > 0 and text.classes[end - 1] != SPACE:

@@ -10,13 +10,14 @@ from kgplugin.lists.tokens.scanning import LONGEST, WORD, scan
 from kgplugin.lists.tokens.units import group
 
 
-def words_of(text: str, language: str | None = None) -> Array:
-    """A `WORD` row for each word, between two empty rows."""
+def words_of(text: str, cues: Array | None = None) -> Array:
+    """A `WORD` row for each word, between two empty rows. By default the cues are those of the text's language."""
+    cues = lexicon(language_of(text)) if cues is None else cues
     chars = characters(text)
     inside = chars.classes <= DIGIT
     most = np.count_nonzero(inside[1:] > inside[:-1]) + np.count_nonzero((chars.classes >= SYMBOL)[1:] > inside[:-1])
     words = np.zeros(most + 3, WORD)
-    words = words[: scan(chars, lexicon(language or language_of(text)), np.zeros(LONGEST, np.int32), words) + 1]
+    words = words[: scan(chars, cues, np.zeros(LONGEST, np.int32), words) + 1]
     lines = np.flatnonzero(words["breaks"])
     measure_lines(words, lines, np.zeros_like(lines))
     group(words)

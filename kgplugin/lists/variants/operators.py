@@ -1,13 +1,14 @@
 """Generalise labelled records by ListReader's six operators, into patterns that pages can be drawn from.
 
-A record is a row of fields, each after a delimiter. Each operator is a choice in its pattern, taken at the odds
-below, so a variant is as likely as it is similar. No number of operators is too many for one record. Training on
-the pages turns the odds into the weights of one wrapper, which holds all the generalisations at once.
+A record is a row of fields, each after a delimiter. Each operator is a choice in its pattern, taken with the
+probability below, so a variant is as likely as it is similar, and any number of operators may apply to one record.
+Training on the pages gives one wrapper, which holds all the generalisations at once.
 """
 
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from operator import attrgetter
 from random import Random
 
 from kgplugin.lists.labels.inline import LEAD_IN_KIND, tag_of
@@ -27,7 +28,7 @@ CONFUSION = (0, 0, 0, 0.003, 0.01, 0.02)
 OTHER_LENGTH = 0.85
 """3. A word of a field is another, longer or shorter."""
 MORE_WORDS, FEWER_WORDS = 0.2, 0.25
-"""4."""
+"""4. A field has more words, or fewer."""
 DELETION = 0.12
 """5. A field is missing, with its delimiter."""
 INSERTION = 0.08
@@ -37,6 +38,8 @@ DITTO = 0.01
 MARGIN = 3
 """A record has its line to itself if no more words than this are left unlabelled at either end: "Lot 12:"."""
 PAGES = 60
+_START = attrgetter("start")
+_CLOSING_WORDS = re.compile(r"([^,;:.(\[]*?\w(?:\.(?=[,;]))?(?=[,;:.]|$)|[)\]\"”]|)(.*)")
 
 
 def _or(probability: float, changed: str, same: str) -> str:
@@ -47,15 +50,8 @@ def _word(word: str, cues: dict[str, str]) -> str:
     if word.isdigit():
         digits = len(word)
         other = "{n 1500 1999}" if digits == 4 and word[0] in "12" else f"{{n {10 ** (digits - 1)} {10**digits - 1}}}"
-        return _or(
-            WIDER_CLASS,
-            other + "{letter n 1 4}",
-            _or(
-                0.1 if digits == 4 else 0.35,
-                "{n 1 999}" if digits > 2 else "{n 1 99}" if digits == 1 else "{n 1 9}",
-                other,
-            ),
-        )
+        resized = "{n 1 999}" if digits > 2 else "{n 1 99}" if digits == 1 else "{n 1 9}"
+        return _or(WIDER_CLASS, other + "{letter n 1 4}", _or(0.1 if digits == 4 else 0.35, resized, other))
     if re.fullmatch("[ivx]+|[IVX]{2,}", word):
         return "{roman n 1 14}" if word.islower() else "{upper roman n 1 14}"
     if len(word) == 1:
@@ -63,9 +59,8 @@ def _word(word: str, cues: dict[str, str]) -> str:
     case = "upper " if word.isupper() else "cap " if word[0].isupper() else ""
     like = f"{{{case}@{cues[word.lower()]}}}" if word.lower() in cues else word
     other = f"{{{case}noun}}" if cues.get(word.lower()) != "month_name" else like
-    return _or(
-        WIDER_CLASS / 2, "{Word}" if word.islower() else "{word}", _or(OTHER_LENGTH, f"[{other}|{other}|{like}]", word)
-    )
+    recased = "{Word}" if word.islower() else "{word}"
+    return _or(WIDER_CLASS / 2, recased, _or(OTHER_LENGTH, f"[{other}|{other}|{like}]", word))
 
 
 def _value(value: str, cues: dict[str, str]) -> str:
@@ -90,29 +85,18 @@ def _flat(text: str) -> str:
 
 def pattern_of(text: str, record: Record, cues: dict[str, str]) -> str:
     """The pattern of one labelled record. A deleted field takes along the marks before it, and its words after."""
-    fields = sorted(
-        (field for field in record.fields if record.start <= field.start < record.end), key=lambda field: field.start
-    )
+    fields = sorted((field for field in record.fields if record.start <= field.start < record.end), key=_START)
     edges = [record.start, *(edge for field in fields for edge in (field.start, field.end)), record.end]
     gaps = [_flat(text[start:end]) for start, end in zip(edges[::2], edges[1::2], strict=True)]
     parts, before = [], gaps[0]
+    numbered = bool(fields and re.fullmatch(r"\d+|[ivx]+", text[fields[0].start : fields[0].end]))
     for index, field in enumerate(fields):
-        after, rest = re.fullmatch(
-            r"([^,;:.(\[]*?\w(?:\.(?=[,;]))?(?=[,;:.]|$)|[)\]\"”]|)(.*)", gaps[index + 1]
-        ).groups()  # type: ignore[union-attr]
-        tag, value = field.path, _flat(text[field.start : field.end])
-        counted = index == 0 and re.fullmatch(r"\d+|[ivx]+", value)
-        drawn = (
-            f"{{{'roman ' * value.isalpha()}next {record.kind}}}"
-            if counted
-            else f"[3×{_value(value, cues)}|{{like {tag}}}|{4 * DITTO}×{{ditto}}]"
-        )
+        after, rest = _CLOSING_WORDS.fullmatch(gaps[index + 1]).groups()  # type: ignore[union-attr]
+        tag, value, counted = field.path, _flat(text[field.start : field.end]), numbered and index == 0
+        count = f"{{{'roman ' * value.isalpha()}next {record.kind}}}"
+        drawn = count if counted else f"[3×{_value(value, cues)}|{{like {tag}}}|{4 * DITTO}×{{ditto}}]"
         whole = f"{_delimiter(before)}<{tag}>{drawn}</{tag}>{_delimiter(after)}"
-        parts.append(
-            _or(DELETION, "", whole)
-            if index and not (index == 1 and re.fullmatch(r"\d+|[ivx]+", text[fields[0].start : fields[0].end]))
-            else whole
-        )
+        parts.append(_or(DELETION, "", whole) if index > numbered else whole)
         parts.append(_or(INSERTION, "{inserted}", "") if not counted else "")
         before = rest
     return "".join(parts) + _or(0.1, "[|,|.]", _delimiter(before))
@@ -143,9 +127,8 @@ def pages_of(examples: Sequence[tuple[str, Record]]) -> Iterator[tuple[str, str]
             indent = len(lead) - len(lead.lstrip())
             indents[letter] = indent, len(below[1]) if below else indent + 2
             spaced[letter] += 1 if re.match(r"[^\n\w]*\n[ \t]*\n", text[record.end : record.end + 80]) else -1
-        patterns[f"record {record.kind}"].append(
-            (1, f"{opens}<{record.kind}>{pattern_of(text, record, cues)}</{record.kind}>")
-        )
+        pattern = f"{opens}<{record.kind}>{pattern_of(text, record, cues)}</{record.kind}>"
+        patterns[f"record {record.kind}"].append((1, pattern))
         for field in record.fields:
             patterns[f"like {field.path}"].append((1, _value(_flat(text[field.start : field.end]), cues)))
     rules |= {name: choice_of(options) for name, options in patterns.items()}
@@ -170,7 +153,5 @@ def _order(examples: Sequence[tuple[str, Record]], kinds: list[str]) -> dict[str
     members = [kind for kind in kinds if kind in under] or above
     heads = [f"{{record {kind}}}" for kind in kinds if kind not in members] or [""]
     resets = "".join(f"{{reset {kind}}}" for kind in under)
-    return {
-        "head": choice_of([(1, head + resets) for head in heads]),
-        "member": choice_of([(1, f"{{record {kind}}}") for kind in members]),
-    }
+    options = {"head": [head + resets for head in heads], "member": [f"{{record {kind}}}" for kind in members]}
+    return {name: choice_of([(1, option) for option in options[name]]) for name in options}

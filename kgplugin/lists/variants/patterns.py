@@ -43,9 +43,9 @@ def escaped(text: str) -> str:
 
 def _take_weight(option: Sequence) -> float:
     """Remove the `3×` that an option may open with, and give it."""
-    if option and isinstance(option[0], str) and (weights := re.match(r"([\d.]+)×", option[0])):
-        option[0] = option[0][weights.end() :]
-        return float(weights[1])
+    if option and isinstance(option[0], str) and (weight := re.match(r"([\d.]+)×", option[0])):
+        option[0] = option[0][weight.end() :]
+        return float(weight[1])
     return 1
 
 
@@ -66,16 +66,15 @@ def parse_pattern(pattern: str) -> Sequence:
 
 
 def choice_of(options: list[tuple[float, str]], mode: str = "") -> Choice:
-    return Choice(
-        [parse_pattern(pattern) for _, pattern in options], [*accumulate(weights for weights, _ in options)], mode
-    )
+    weights = [*accumulate(weight for weight, _ in options)]
+    return Choice([parse_pattern(pattern) for _, pattern in options], weights, mode)
 
 
 def parse_rules(source: str) -> dict[str, Choice]:
     rules = {}
     for name, habit, body in re.findall(r"(?m)^([\w-]+)(!?):\n((?: {4}.*\n)+)", source):
         lines = re.findall(r"(?m)^ {4}(?:([\d.]+)× ?)?(.*)\n", body)
-        rules[name] = choice_of([(float(weights or 1), pattern) for weights, pattern in lines], habit)
+        rules[name] = choice_of([(float(weight or 1), pattern) for weight, pattern in lines], habit)
     return rules
 
 
@@ -103,7 +102,7 @@ _CHANGES: dict[str, Callable[[str], str]] = {
 
 
 class Sampler:
-    """Writes one book from the rules."""
+    """Draws one book from the rules."""
 
     def __init__(self, rules: dict[str, Choice], language: str, random: Random) -> None:
         self.rules, self.random = rules, random
@@ -121,19 +120,14 @@ class Sampler:
         return self.write(f"after-{step}") if f"after-{step}" in self.rules else ""
 
     def _choose(self, choice: Choice) -> str:
-        index = (
-            self.side
-            if choice.mode == "~"
-            else self.random.choices(range(len(choice.weights)), cum_weights=choice.weights)[0]
-        )
+        indexes = range(len(choice.weights))
+        index = self.side if choice.mode == "~" else self.random.choices(indexes, cum_weights=choice.weights)[0]
         if choice.mode == "!" and self.random.random() < FAITHFUL:
             index = self.habits.setdefault(id(choice), index)
-        return "".join(
-            [
-                part if isinstance(part, str) else self._choose(part) if isinstance(part, Choice) else self._call(*part)
-                for part in choice.options[index]
-            ]
-        )
+        written = ""
+        for part in choice.options[index]:
+            written += part if type(part) is str else self._choose(part) if type(part) is Choice else self._call(*part)
+        return written
 
     def _call(self, name: str, *rest: str) -> str:
         if (rule := " ".join((name, *rest))) in self.rules:

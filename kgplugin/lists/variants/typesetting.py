@@ -57,9 +57,7 @@ def _careless(text: str, random: Random) -> str:
 
 
 def damaged(text: str, rate: float, random: Random) -> str:
-    text = _SMALL.sub(
-        lambda pair: random.choice(_SMALL_PRINT[pair[0]]) if random.random() < 8 * rate else pair[0], text
-    )
+    text = _SMALL.sub(lambda cue: random.choice(_SMALL_PRINT[cue[0]]) if random.random() < 8 * rate else cue[0], text)
     characters = list(text)
     for _ in range(int(3 * rate * len(text) + random.random())):
         at = random.randrange(len(text))
@@ -125,9 +123,8 @@ def typeset(sampler: Sampler, style: Style) -> str:
             head = note + "\n" * bool(note) + style.page_break + sampler.write("running-head").replace("↵", "\n")
             gap = random.choice(("", "\n", "\n"))
             bare = style.page_break.endswith("\f") and not style.running_heads
-            lines[at : at + bare] = [
-                style.page_break + lines[at] if bare else f"{gap}<{FURNITURE_KIND}>{head}</{FURNITURE_KIND}>{gap}"
-            ]
+            furniture = f"{gap}<{FURNITURE_KIND}>{head}</{FURNITURE_KIND}>{gap}"
+            lines[at : at + bare] = [style.page_break + lines[at] if bare else furniture]
     book = "\n".join(lines) + "\n"
     if (case := random.random()) < 0.03:  # all in capitals, or with a clerk's disregard for them
         book = outside_tags(str.upper if case < 0.015 else partial(_careless, random=random), book)
