@@ -35,7 +35,7 @@ def load_shape(shape: str | Path | Shape) -> Shape:
     if isinstance(shape, Shape):
         return shape
     if shape in bundled_shapes():
-        return parse_shape(read_text(ONTOLOGIES / f"{shape}.ttl"), str(shape))
+        return parse_shape((ONTOLOGIES / f"{shape}.ttl").read_text("utf-8"), str(shape))
     path, root = Path(shape), None
     if "#" in path.name and not path.exists():
         file, _, root = path.name.rpartition("#")

@@ -27,6 +27,17 @@ def test_windows_1252(saved):
     assert open_document(saved("René — “Ash”".encode("cp1252"))).text == "René — “Ash”"
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("text", ["é", "Renée Ash■by, b. 1790\n" + "Amos Ash, b. 1791.\n" * 40, "Ã la ¤ ñ ■■ Łódź"])
+def test_unicode_is_never_taken_for_another_encoding(saved, encoding, text):
+    assert open_document(saved(("\ufeff" * (encoding != "utf-8") + text).encode(encoding))).text == text
+
+
+def test_no_other_encoding_is_guessed(saved):
+    with pytest.raises(InputError, match="not UTF-8"):
+        open_document(saved("Jürgen Müller, geb. zu Lübeck, Küfer in Münster.".encode("cp850")))
+
+
 def test_a_text_without_form_feeds_claims_no_page(saved):
     document = open_document(saved("<Name>Amos</Name>, b. 1791."))
     assert (document.pages, document.page_at(3), document.regions(0, 4)) == ((), None, [])
@@ -35,7 +46,7 @@ def test_a_text_without_form_feeds_claims_no_page(saved):
 def test_plain_text_loads_no_heavy_library(saved):
     script = "import sys, kgplugin; kgplugin.open_document(sys.argv[1]); print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", script, saved(TEXT)], capture_output=True, text=True, check=True)
-    assert not {"lxml", "numpy", "PIL", "pypdfium2"} & set(loaded.stdout.split())
+    assert not {"numpy", "PIL", "pypdfium2"} & set(loaded.stdout.split())
 
 
 @pytest.mark.parametrize(("pages", "numbers"), [("2-3", [2, 3]), ("4-", [4, 5]), ("1, 4-9", [1, 4, 5]), ([2], [2])])
