@@ -6,11 +6,13 @@ from kgplugin.documents.folios import is_folio, is_running_head
 
 LIGATURES = {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "ﬅ": "st", "ﬆ": "st", "ĳ": "ij", "Ĳ": "IJ"}
 UNSEEN = "\u200b\u2060\ufeff\u200e\u200f"
+HYPHENS = "-\u2010\u2011\xad¬⸗⹀"
+"""What a word is broken with. Fraktur has the double hyphen, and ABBYY and Transkribus write the not sign."""
 FURNITURE_LINES = 2
 """The most lines of furniture on each side of a page break."""
 
-_SPELLING = str.maketrans(LIGATURES | dict.fromkeys(UNSEEN + "\xad", "") | dict.fromkeys("\u2010\u2011", "-"))
-_BREAK = re.compile(r"(?<![^\W_])([^\W_]*)(?<=\S)([-\u2010\xad¬⸗])[^\S\n]*\n\s*(?=([^\W_]+)(.?))")
+_SPELLING = str.maketrans(LIGATURES | dict.fromkeys(UNSEEN + "\xad", "") | dict.fromkeys("\u2010\u2011⸗⹀", "-"))
+_BREAK = re.compile(rf"(?<![^\W_])([^\W_]*)(?<=\S)([{HYPHENS}=])[^\S\n]*\n\s*(?=([^\W_]+)(.?))")
 _JOINTS = frozenset("d de des du l la le les en sur sous aux in on upon of the van der den ten aan op".split())  # noqa: SIM905
 """Small words that stand between hyphens in a compound: Stoke-on-Trent."""
 
@@ -32,6 +34,8 @@ def _mend(found: re.Match[str]) -> str:
     if hyphen == "\xad":
         return before
     one_word = before[-1:].isalpha() and (after[0].islower() or (len(before) > 1 and (before + after).isupper()))
+    if hyphen == "=" and not one_word:  # OCR reads the double hyphen so, but it also stands for "married"
+        return found[0]
     hyphenated = found.string[found.start() - 1 : found.start()] == "-"
     joint = (hyphenated and before in _JOINTS) or (after in _JOINTS and then in ("-", "'", "’"))
     return before if one_word and not joint else before + "-"

@@ -5,6 +5,7 @@ margin of its own column. Left ends that nearly agree share one stop, so that an
 empty line above it when it stands clearly lower than the page's wrapped lines do.
 """
 
+import re
 from bisect import bisect
 from collections.abc import Iterator
 from itertools import pairwise
@@ -12,6 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from kgplugin.documents.cleaning import HYPHENS
 from kgplugin.documents.columns import columns_of
 from kgplugin.documents.rows import Grid, Row, character_width
 from kgplugin.documents.sheets import Sheet
@@ -33,6 +35,7 @@ LONG = 15
 SAME_TYPE = 0.15
 """Pages whose character widths differ by less are measured alike, so that an indent holds from page to page."""
 SPECKS = frozenset("|_.,:;'‘’`!¦~")
+_BROKEN_WORD = re.compile(rf"[{HYPHENS}](?<=\w.)[{HYPHENS}]*(?=\n)(?<!--)")
 
 
 class _Frame(NamedTuple):
@@ -67,7 +70,7 @@ class Typesetter:
             firsts, lasts = np.array([row[:2] for column in columns for row in column]).T
             counts = lasts - firsts
             corners = grid.corners[np.repeat(firsts - counts.cumsum() + counts, counts) + np.arange(len(grid.words))]
-        return text, corners.round().astype("<i4").tobytes()
+        return _BROKEN_WORD.sub("-", text), corners.round().astype("<i4").tobytes()
 
     def _lines(self, grid: Grid, columns: list[list[Row]]) -> Iterator[str]:
         words, gap = grid.words, PARAGRAPH * _pitch(columns)

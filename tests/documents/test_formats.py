@@ -65,6 +65,60 @@ def test_hocr_as_html_and_as_xhtml(saved, prologue):
     assert (document.pages[0].printed, document.source) == ("xii", Source("The Thorne Family", year=1901))
 
 
+def hocr_word(text, left, top=10):
+    return f'<span class="ocrx_word" title="bbox {left} {top} {left + 10 * len(text)} {top + 20}">{text}</span>'
+
+
+def hocr_line(content, top=10):
+    return f'<span class="ocr_line" title="bbox 10 {top} 150 {top + 20}">{content}</span>'
+
+
+CAPITAL = '<span class="ocr_dropcap" title="bbox 10 10 20 60">{}</span>'.format
+PARAGRAPH = '<p class="ocr_par" title="bbox 10 10 150 60">{}</p>'.format
+REST = hocr_word("uth", 20) + hocr_word("Pell", 60)
+
+
+@pytest.mark.parametrize("prologue", ["", '<?xml version="1.0"?>'])
+@pytest.mark.parametrize(
+    ("body", "text"),
+    [
+        (hocr_line(CAPITAL("R") + "uth Pell"), "Ruth Pell"),
+        (hocr_line(f"{CAPITAL('R')}\n  {REST}"), "Ruth Pell"),
+        (PARAGRAPH(CAPITAL("R") + hocr_line(REST)), "Ruth Pell"),
+        (hocr_line(CAPITAL('<img src="r.png" alt="R"/>') + REST), "Ruth Pell"),
+        (hocr_line(hocr_word(CAPITAL("R") + "uth", 10)), "Ruth"),
+        (hocr_line(f"{CAPITAL('A')} {hocr_word('son', 30)}"), "A son"),
+        (hocr_line(f"Ruth ({hocr_word('Pell', 70)}), <i>wid.</i>"), "Ruth (Pell), wid."),
+        (hocr_line(f"{hocr_word('Ruth', 10)}-{hocr_word('Ann', 60)}"), "Ruth-Ann"),
+        (hocr_line("Ruth\n   Pell"), "Ruth Pell"),
+        (hocr_line("Ruth<br/>Pell"), "Ruth\nPell"),
+        (PARAGRAPH("Ruth\nPell<br/>\nAmos <b>Ash</b><br/>"), "Ruth Pell\nAmos Ash"),
+        (PARAGRAPH("Ruth Pell\nAmos Ash"), "Ruth Pell\nAmos Ash"),
+        (PARAGRAPH(f"{hocr_word('Ruth', 10)}<br/>{hocr_word('Amos', 10, 35)}"), "Ruth\nAmos"),
+        (f"Pells{hocr_line(hocr_word('Ruth', 10, 40), 40)}Amos<p>Silas</p>", "Pells\nRuth\nAmos\nSilas"),
+        ("<table><tr><td>Ruth</td><td>1790</td></tr><tr><td>Amos</td></tr></table>", "Ruth 1790\nAmos"),
+    ],
+)
+def test_hocr_loses_no_text_and_fuses_no_lines(saved, prologue, body, text):
+    page = f'{prologue}<html><body><div class="ocr_page" title="bbox 0 0 900 900">{body}</div></body></html>'
+    assert open_document(saved(page)).text == text + "\n"
+
+
+@pytest.mark.parametrize(
+    ("stated", "encoding", "name"),
+    [
+        ("", "cp1252", "René"),
+        ("iso-8859-1", "utf-8", "René"),
+        ("utf-8", "utf-16", "René"),
+        ("iso-8859-2", "l2", "Łódź"),
+    ],
+)
+def test_hocr_as_html_in_any_usual_encoding(saved, stated, encoding, name):
+    head = f'<meta charset="{stated}">' * bool(stated)
+    page = f'<html><head>{head}</head><body><div class="ocr_page">{name}</div></body></html>'
+    assert open_document(saved(page.encode(encoding))).text == name + "\n"
+
+
 def alto(body, unit="pixel", order=""):
     return (
         f'<alto xmlns="http://www.loc.gov/standards/alto/ns-v4#"><Description><MeasurementUnit>{unit}</MeasurementUnit>'
@@ -94,6 +148,21 @@ def test_alto_order_margins_and_units(saved):
     )
 
 
+@pytest.mark.parametrize(
+    "broken", ['"Wex⸗"/>', '"Wex⸗" SUBS_TYPE="HypPart1"/>', '"Wex="/><HYP CONTENT="-"/>', '"Wex"/><HYP CONTENT="⸗"/>']
+)
+def test_alto_has_one_plain_hyphen_for_a_broken_word(saved, broken):
+    line = f"<TextLine><String CONTENT={broken}</TextLine><TextLine><String CONTENT='combe'/></TextLine>"
+    assert open_document(saved(alto(line))).text == "Wex-\ncombe\n"
+
+
+def test_alto_strings_that_touch_are_one_word(saved):
+    strings = [
+        f'<String CONTENT="{text}" HPOS="{x}" WIDTH="20" HEIGHT="20"/>' for text, x in [("b.", 0), (18, 30), (20, 50)]
+    ]
+    assert open_document(saved(alto("<TextLine>{}<SP/>{}{}</TextLine>".format(*strings)))).text == "b. 1820\n"
+
+
 def test_page_xml_takes_the_main_reading_and_a_region_without_lines(saved):
     def text(own, index=0):
         return f'<TextEquiv index="{index}"><Unicode>{own}</Unicode></TextEquiv>'
@@ -107,7 +176,7 @@ def test_page_xml_takes_the_main_reading_and_a_region_without_lines(saved):
     </Page></PcGts>"""
     document = open_document(saved(page))
     assert document.text == "Amos,\ncooper\nMill\n"
-    assert (box(document, "Amos,"), box(document, "Mill")) == ((10, 10, 50, 20), (10, 70, 60, 30))
+    assert (box(document, "Amos,"), box(document, "Mill")) == ((10, 10, 50, 20), (10, 70, 40, 30))
 
 
 def test_abbyy_leaves_out_the_readings_that_were_not_chosen(saved):
@@ -128,6 +197,18 @@ def test_djvu_text_at_any_level(saved):
     pages = f'<OBJECT><LINE>{word}</LINE><LINE coords="10,60,100,40">Mill lane</LINE></OBJECT><OBJECT/>'
     document = open_document(saved(f"<DjVuXML><BODY>{pages}</BODY></DjVuXML>"))
     assert (document.text, box(document, "of")) == ("of\nMill lane\n\f", (10, 10, 20, 20))
+
+
+def test_djvu_separators_are_line_ends_wherever_a_chunk_ends(saved):
+    page = '<OBJECT><PARAGRAPH coords="10,70,90,10">Ruth Ash&#10;Amos&#31;&#29;&#11;</PARAGRAPH></OBJECT>'
+    for padding in range(2**16 - 100, 2**16 - 70):
+        assert open_document(saved(f"<DjVuXML>{' ' * padding}{page}</DjVuXML>")).text == "Ruth Ash\nAmos\n"
+
+
+def test_djvu_words_without_line_zones(saved):
+    words = '<WORD coords="10,30,50,10">Ruth</WORD><WORD coords="60,30,90,10">Ash</WORD>'
+    words += '<WORD><CHARACTER coords="10,60,20,40">b</CHARACTER><CHARACTER coords="20,60,30,40">.</CHARACTER></WORD>'
+    assert open_document(saved(f"<DjVuXML><OBJECT><LINE>{words}</LINE></OBJECT></DjVuXML>")).text == "Ruth Ash\nb.\n"
 
 
 def test_tsv_has_bare_quotation_marks(saved):

@@ -3,12 +3,15 @@
 from collections.abc import Iterator
 from functools import partial
 
+from kgplugin.documents.cleaning import HYPHENS
 from kgplugin.documents.files import File
 from kgplugin.documents.formats.markup import Element, elements, name_of, numbers
-from kgplugin.documents.sheets import Corners, Leaf, Sheet, Word
+from kgplugin.documents.sheets import Corners, Leaf, Sheet, Word, around
 
 DPI = 300
 """Assumed for a file that measures in lengths, until the page's image is found."""
+TOUCHING = 0.1
+"""The widest gap inside a word, over its height."""
 _PIXELS = {"mm10": DPI / 254, "inch1200": DPI / 1200}
 
 
@@ -29,13 +32,14 @@ def _sheet(page: Element, scale: float | None, image: str | None, order: list[st
     stated = order or _chains(page)
     lines = list(page.iter("{*}TextLine"))
     if stated:
-        named = {own.get("ID"): own for own in page.iter("{*}ComposedBlock", "{*}TextBlock", "{*}TextLine")}
+        named = {part.get("ID"): part for part in page.iter("{*}ComposedBlock", "{*}TextBlock", "{*}TextLine")}
         listed = [line for name in stated if name in named for line in named[name].iter("{*}TextLine")]
         lines = list(dict.fromkeys([*page.iterfind("{*}TopMargin//{*}TextLine"), *listed, *lines]))
     else:
         # The schema puts the foot of the page before its body.
         lines.sort(key=set(page.iterfind("{*}BottomMargin//{*}TextLine")).__contains__)
-    sheet = Sheet.of(map(_words, lines), [length * (scale or 1) for length in numbers(page, "WIDTH", "HEIGHT")])
+    words = map(partial(_words, has_spaces=page.find(".//{*}SP") is not None), lines)
+    sheet = Sheet.of(words, [length * (scale or 1) for length in numbers(page, "WIDTH", "HEIGHT")])
     sheet.corners *= scale or 1
     sheet.in_pixels, sheet.ordered = scale is None, bool(stated)
     sheet.image, sheet.printed = image, page.get("PRINTED_IMG_NR") or None
@@ -44,7 +48,7 @@ def _sheet(page: Element, scale: float | None, image: str | None, order: list[st
 
 def _chains(page: Element) -> list[str]:
     """The blocks in the order that IDNEXT gives, if any has it."""
-    following = {own.get("ID"): own.get("IDNEXT") for own in page.iter("{*}ComposedBlock", "{*}TextBlock")}
+    following = {part.get("ID"): part.get("IDNEXT") for part in page.iter("{*}ComposedBlock", "{*}TextBlock")}
     followers = set(filter(None, following.values()))
     order: dict[str, None] = {}
     for block in page.iter("{*}ComposedBlock", "{*}TextBlock") if followers else ():
@@ -56,18 +60,20 @@ def _chains(page: Element) -> list[str]:
     return list(order)
 
 
-def _words(line: Element) -> list[Word]:
+def _words(line: Element, has_spaces: bool) -> list[Word]:
+    """Where the page marks its spaces, Strings that touch are one word whose style changes."""
     words: list[Word] = []
     for part in line.iterchildren("{*}String", "{*}HYP"):
         if name_of(part) == "String":
-            words.append((part.get("CONTENT", ""), _box(part if part.get("WIDTH") else line)))
-            broken = part.get("SUBS_TYPE") == "HypPart1"
-        else:
-            broken = True
-        if broken and words:
+            text, box = part.get("CONTENT", ""), _box(part if part.get("WIDTH") else line)
+            unspaced = has_spaces and words and name_of(part.getprevious()) == "String"
+            if unspaced and abs(box[0] - words[-1][1][2]) <= TOUCHING * (box[3] - box[1]):
+                start, start_box = words.pop()
+                text, box = start + text, around([start_box, box])
+            words.append((text, box))
+        if words and (name_of(part) == "HYP" or part.get("SUBS_TYPE") == "HypPart1"):
             text, box = words[-1]
-            right = max(box[2], _box(part)[2])
-            words[-1] = text.rstrip("-\xad¬") + "-", (*box[:2], right, box[3])
+            words[-1] = text.rstrip(HYPHENS + "=–") + "-", (*box[:2], max(box[2], _box(part)[2]), box[3])
     return words
 
 

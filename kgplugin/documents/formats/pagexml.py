@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from kgplugin.documents.files import File
-from kgplugin.documents.formats.markup import Element, elements, name_of, numbers
+from kgplugin.documents.formats.markup import Element, elements, name_of, numbers, stacked
 from kgplugin.documents.sheets import NOWHERE, Corners, Leaf, Sheet, Word, around
 
 _HOLDERS = ("{*}TextRegion", "{*}TableCell")
@@ -62,10 +62,7 @@ def _lines(holder: Element) -> list[list[Word]]:
     lines = [_words(line) for line in sorted(holder.iterchildren("{*}TextLine"), key=_index)]
     if any(text.strip() for line in lines for text, _ in line) or holder.find("{*}TextRegion") is not None:
         return lines
-    texts = _text(holder).splitlines()
-    left, top, right, bottom = _box(holder)
-    step = (bottom - top) / max(1, len(texts))
-    return [[(text, (left, top + n * step, right, top + (n + 1) * step))] for n, text in enumerate(texts)]
+    return stacked(_text(holder).splitlines(), _box(holder))
 
 
 def _words(line: Element) -> list[Word]:
