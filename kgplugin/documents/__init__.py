@@ -1,5 +1,6 @@
 """A file becomes a `Document`: one immutable text, its pages and its word boxes."""
 
+from kgplugin.documents.books.finding import find_documents
 from kgplugin.documents.cleaning import clean
 from kgplugin.documents.document import Box, Document, Page, Region, Source
 from kgplugin.documents.images import cut_out, page_image
@@ -17,6 +18,7 @@ __all__ = [
     "clean",
     "cut_out",
     "decode",
+    "find_documents",
     "find_quotation",
     "open_document",
     "page_image",

@@ -7,10 +7,11 @@ import re
 import zipfile
 import zlib
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path, PurePath, PurePosixPath
+from itertools import islice
+from pathlib import Path, PurePosixPath
 from typing import IO
 
 from kgplugin.documents import limits
@@ -40,14 +41,18 @@ class File:
         return f"{self.path}/{self.member}" if self.member else str(self.path)
 
     @property
-    def place(self) -> PurePath:
-        """Its own name and folders."""
-        return PurePosixPath(self.member) if self.member else self.path
+    def place(self) -> Path:
+        """Its path, with a zip taken for a folder."""
+        return self.path / self.member.lstrip("/") if self.member else self.path
 
     @property
     def stem(self) -> str:
         """`book` for `book.alto.xml.gz`."""
         return re.sub(r"(\.[A-Za-z][A-Za-z0-9]{1,4})+$", "", self.place.name)
+
+    @property
+    def size(self) -> int:
+        return self.archive.getinfo(self.member).file_size if self.archive and self.member else self.path.stat().st_size
 
     @cached_property
     def _piped(self) -> bytes | None:
@@ -116,17 +121,31 @@ def _check_size(name: object, size: int, packed: int, most: int) -> None:
 
 @contextmanager
 def files_in(whole: File) -> Iterator[list[File] | None]:
-    """The files of a folder or a zip, in natural order. None for anything else."""
+    """The files of a folder, a zip or a path inside a zip, in natural order. None for anything else."""
     with ExitStack() as stack:
         with reporting(whole):
             if whole.path.is_dir():
-                files = _in_order(whole, _walk(whole.path))
+                files = _in_order(whole, (inner for file in _walk(whole.path) for inner in _unzipped(file, stack)))
+            elif outer := next(filter(is_zip, whole.path.parents), None):
+                inside = (file for file in _members(outer, stack) if file.place.is_relative_to(whole.path))
+                files = _in_order(whole, inside) or None
             elif whole.head.startswith((b"PK\3\4", b"PK\5\6")):
-                archive = stack.enter_context(zipfile.ZipFile(whole.path))
-                files = _in_order(whole, _members(whole.path, archive))
+                files = _in_order(whole, _members(whole.path, stack))
             else:
                 files = None
         yield files
+
+
+def is_zip(path: Path) -> bool:
+    return path.suffix.lower() == ".zip" and path.is_file()
+
+
+def _unzipped(file: File, stack: ExitStack) -> list[File]:
+    """The members of a zip that lies in a folder. Any other file, or a zip that cannot be read, stands for itself."""
+    with suppress(InputError), reporting(file):
+        if is_zip(file.path):
+            return list(_members(file.path, stack))
+    return [file]
 
 
 def _walk(folder: Path) -> Iterator[File]:
@@ -139,7 +158,8 @@ def _walk(folder: Path) -> Iterator[File]:
         yield from (File(path) for path in paths if path.is_file())
 
 
-def _members(path: Path, archive: zipfile.ZipFile) -> Iterator[File]:
+def _members(path: Path, stack: ExitStack) -> Iterator[File]:
+    archive = stack.enter_context(zipfile.ZipFile(path))
     if {"mimetype", "[Content_Types].xml"} & set(archive.namelist()):
         raise InputError(f"{path}: an office document or e-book; save it as PDF or plain text")
     _check_size(path, sum(member.file_size for member in archive.infolist()), path.stat().st_size, limits.FILE)
@@ -153,15 +173,13 @@ def _hidden(name: str) -> bool:
 
 
 def _in_order(whole: File, found: Iterator[File]) -> list[File]:
-    """Page 2 comes before page 10."""
-    files = []
-    for file in found:
-        files.append(file)
-        if len(files) > limits.PAGES:
-            raise InputError(f"{whole}: more files than the limit of {limits.PAGES:,}")
+    files = list(islice(found, limits.PAGES + 1))
+    if len(files) > limits.PAGES:
+        raise InputError(f"{whole}: more files than the limit of {limits.PAGES:,}")
+    return sorted(files, key=lambda file: (natural(str(file.place.parent / file.stem)), str(file)))
 
-    def natural(file: File) -> list[str | int]:
-        parts = re.split(r"([0-9]{1,18})", str(file.place.parent / file.stem).casefold())
-        return [int(part) if index % 2 else part for index, part in enumerate(parts)]
 
-    return sorted(files, key=lambda file: (natural(file), str(file)))
+def natural(name: str) -> list[str | int]:
+    """A sort key that puts page 2 before page 10."""
+    parts = re.split(r"([0-9]{1,18})", name.casefold())
+    return [int(part) if index % 2 else part for index, part in enumerate(parts)]

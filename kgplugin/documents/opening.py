@@ -5,13 +5,14 @@ from dataclasses import replace
 from pathlib import Path
 
 from kgplugin.documents import limits
+from kgplugin.documents.books.finding import pages_at
+from kgplugin.documents.books.renderings import PageFile
 from kgplugin.documents.document import Document, Page, Source
-from kgplugin.documents.files import File, files_in
+from kgplugin.documents.files import File
 from kgplugin.documents.folios import printed_numbers
-from kgplugin.documents.formats import known_format
 from kgplugin.documents.metadata import source_in
 from kgplugin.documents.plain import decode
-from kgplugin.documents.selection import Wanted, page_files
+from kgplugin.documents.selection import Wanted
 from kgplugin.errors import InputError
 
 _Part = tuple[str, Page, Source]
@@ -34,11 +35,13 @@ def open_document(
     whole, wanted = File(Path(path)), Wanted(pages)
     document = next(filter(None, (read(whole.path) for read in formats if whole.path.exists())), None)
     if document is None:
-        with files_in(whole) as files:
-            document = _read(whole, files, wanted, language)
+        with pages_at(whole) as (files, chosen):
+            document = _read(whole, files, chosen, wanted, language)
     elif not wanted.all:
-        own = document.pages or (Page(0, len(document.text), 1),)
-        parts = [(document.text[page.start : page.end], page, document.source) for _, page in wanted.among(own, whole)]
+        every = document.pages or (Page(0, len(document.text), 1),)
+        parts = [
+            (document.text[page.start : page.end], page, document.source) for _, page in wanted.among(every, whole)
+        ]
         document = _bound(parts)
     if not document.text.strip():
         raise InputError(f"{whole}: " + ("there is no text on these pages" if document.pages else "the file is empty"))
@@ -46,8 +49,9 @@ def open_document(
     return replace(document, name=name, source=(source or Source()) | document.source)
 
 
-def _read(whole: File, files: list[File] | None, wanted: Wanted, language: str | None) -> Document:
-    chosen = [(whole, known_format(whole))] if files is None else page_files(whole, files)
+def _read(
+    whole: File, files: list[File] | None, chosen: list[PageFile], wanted: Wanted, language: str | None
+) -> Document:
     if len(chosen) == 1 and chosen[0][1] == "text":
         return _plain(chosen[0][0], wanted)
     from kgplugin.documents.paging import parts_of
@@ -60,7 +64,7 @@ def _plain(file: File, wanted: Wanted) -> Document:
     texts = text.split("\f", limits.PAGES + 1)
     # Many programs end the last page with a form feed too.
     closed = len(texts) > 1 and not texts[-1].strip()
-    parts = [(own, Page(0, 0, number), Source()) for number, own in wanted.among(texts[: len(texts) - closed], file)]
+    parts = [(page, Page(0, 0, number), Source()) for number, page in wanted.among(texts[: len(texts) - closed], file)]
     bound = _bound(parts)
     return Document(text if wanted.all else bound.text, "", source_in(text), bound.pages if len(texts) > 1 else ())
 

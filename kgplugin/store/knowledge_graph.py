@@ -254,7 +254,8 @@ class KnowledgeGraph(LoadedGraphs):
             return next(loader.run([loader.task(watched.folder / node["fileName"], name=node["fileName"])], Workers()))
 
         for path, state in watched.ready():
-            if job := self._inbox.run(JOB + digest(path.absolute(), state, shape), load, node_of(file_name=path.name)):
+            node = node_of(file_name=path.relative_to(watched.folder).as_posix())
+            if job := self._inbox.run(JOB + digest(path.absolute(), state, shape), load, node):
                 yield job
 
 

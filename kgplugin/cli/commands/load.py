@@ -48,13 +48,15 @@ def load(context: click.Context, /, files: tuple[str, ...], store: str, shape: s
     """Read documents into the store, one named graph each."""
     from itertools import chain
 
-    from kgplugin.documents import Source
+    from kgplugin.documents import Source, find_documents
     from kgplugin.store import KnowledgeGraph
 
     examples, stale, verbose, output = (options.pop(name) for name in ("examples", "stale", "verbose", "output"))
     if not files and not stale:
         raise click.UsageError("Give a FILE, or --stale.")
     source = Source(*(options.pop(name) for name in ("title", "author", "year", "url")))
+    if len(files) > 1 or not (options["graph"] or options["pages"]):  # these take a folder as one document
+        files = tuple(find_documents(files))
     jobs = options.pop("jobs") or _usual_jobs(files)
     sys.setswitchinterval(TURN)
     where: Any = store
