@@ -31,7 +31,7 @@ import pyoxigraph as ox
 from rapidfuzz.distance import Levenshtein
 
 from kgplugin import KnowledgeGraph
-from kgplugin.facts.words import classed
+from kgplugin.languages import classed
 from kgplugin.linkage import link
 from kgplugin.shapes.vocabulary import PICO, PROV, SDO, TYPE
 

@@ -10,6 +10,21 @@ from typing import Any, NamedTuple
 from kgplugin.errors import InputError
 from kgplugin.resources import ONTOLOGIES
 
+_CLASSES = {
+    "months": ("month_name",),
+    "numbered_month": ("month",),
+    "ordinals": ("ordinal",),
+    "qualifiers": ("qualifier", "hedge"),
+    "articles": ("the",),
+    "given": ("man", "woman"),
+    "particles": ("particle",),
+    "suffixes": ("suffix", "honorific"),
+    "titles": ("title",),
+}
+"""The reader's classes that count under each key."""
+READER_ONLY = "other"
+"""The part of a class that says nothing certain, such as the first name Francis."""
+
 
 class Words(NamedTuple):
     """One entry of a language's file: under `[table]`, `name.part = "words"`, or `name = "words"` with no part."""
@@ -48,3 +63,37 @@ def _entries(path: Path, value: Any, keys: tuple[str, ...] = ()) -> Iterator[Wor
         yield Words(keys[0], keys[1], "".join(keys[2:]), value.split())
     else:
         raise InputError(f'{path}: {".".join(keys)}: write name = "word word" or name.part = "word word" in a table')
+
+
+def _words(table: str, key: str) -> Iterator[tuple[str, str]]:
+    """Each word of an entry with its part, in all languages at once, since a value does not say which it is in."""
+    for entries in vocabularies().values():
+        for entry in entries:
+            if entry.part != READER_ONLY and (
+                (entry.table, entry.name) == (table, key) or entry.name in _CLASSES.get(key, ())
+            ):
+                yield from ((plain(word), entry.part) for word in entry.words)
+
+
+@cache
+def listed(table: str, key: str) -> frozenset[str]:
+    return frozenset(word for word, _ in _words(table, key))
+
+
+@cache
+def classed(table: str, key: str) -> dict[str, str]:
+    """The part of each word that has one. Where languages disagree, the first has its way."""
+    return {word: part for word, part in reversed([*_words(table, key)]) if part}
+
+
+@cache
+def numbered(table: str, key: str) -> dict[str, int]:
+    """The part of each word whose part is a number."""
+    return {word: int(part) for word, part in classed(table, key).items() if part.isdecimal()}
+
+
+@cache
+def cues(*classes: str) -> frozenset[str]:
+    """The words of some of the reader's classes or tables, in all languages."""
+    entries = (entry for language in vocabularies().values() for entry in language)
+    return frozenset(plain(word) for entry in entries if {entry.table, entry.name} & {*classes} for word in entry.words)

@@ -12,8 +12,7 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein
 
-from kgplugin.facts.words import classed, listed, numbered
-from kgplugin.languages import plain
+from kgplugin.languages import classed, listed, numbered, plain
 
 FIRST_YEAR, LAST_YEAR = 1000, 2100
 NEW_STYLE = 1752

@@ -6,8 +6,7 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein
 
-from kgplugin.facts.words import classed, listed
-from kgplugin.languages import plain
+from kgplugin.languages import classed, listed, plain
 
 MALE, FEMALE = "Male", "Female"
 SAME, ALIKE, INITIAL, DIFFERENT = 3, 2, 1, 0

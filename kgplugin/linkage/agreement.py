@@ -7,7 +7,7 @@ from itertools import product
 from rapidfuzz.distance import Indel
 
 from kgplugin.facts import compare_given, compare_words, names
-from kgplugin.facts.words import classed
+from kgplugin.languages import classed
 from kgplugin.linkage.observations import PARTNERS, Observation
 
 SHARED_LETTERS, FEW_LETTERS = 0.65, 0.4

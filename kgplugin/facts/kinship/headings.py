@@ -11,7 +11,7 @@ from kgplugin.facts.kinship.people import (
 from kgplugin.facts.names import (
     word_key,
 )
-from kgplugin.facts.words import listed
+from kgplugin.languages import listed
 
 SEVERAL = 3
 

@@ -8,8 +8,7 @@ from kgplugin.documents import clean
 from kgplugin.facts.kinship.likeness import GROWN
 from kgplugin.facts.kinship.people import Marriage, Mention, distinct
 from kgplugin.facts.names import ALIKE, FEMALE, compare_words, given_key, sex_of
-from kgplugin.facts.words import listed, numbered
-from kgplugin.languages import plain
+from kgplugin.languages import listed, numbered, plain
 from kgplugin.records import Span
 
 LONGEST_LEAD_IN = 300
