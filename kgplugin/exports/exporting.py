@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from contextlib import nullcontext
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
@@ -27,21 +28,22 @@ def export(
         print(export(kg, "family.ged"))    # 24 people in 8 families
 
     Without a format, a path's ending gives it. GEDCOM withholds people who may be alive, unless `include_living`.
+    The summary says how many of them a file holds.
     """
     from kgplugin.atomic_files import written_whole
     from kgplugin.exports.selection import Selection
 
     name, selection = format_for(format, output).name, Selection(kg, graphs, only_checked)
     with written_whole(output) if isinstance(output, str | Path) else nullcontext(output) as file:
-        return _write(selection, name, file, include_living)
+        summary = _write(selection, name, file, include_living)
+    return replace(summary, outdated_links=name != "jsonl" and selection.has_outdated_links())
 
 
 def _write(selection: "Selection", format: str, output: BinaryIO, include_living: bool) -> Summary:
+    from kgplugin.exports.gedcom import count_living, write_gedcom
     from kgplugin.store import dumps
 
     if format in ("gedcom", "gedcom7"):
-        from kgplugin.exports.gedcom import write_gedcom
-
         return write_gedcom(selection, output, format == "gedcom7", include_living)
     if format in ("csv", "parquet"):
         from kgplugin.exports.rows import rows_of
@@ -58,4 +60,4 @@ def _write(selection: "Selection", format: str, output: BinaryIO, include_living
             dumps.write_records(selection.kg.document(entry.graph), entry, selection.records(entry), output)
     else:
         dumps.write_graphs(selection.graphs(), format, output)
-    return selection.summary()
+    return replace(selection.summary(), living=count_living(selection, format in ("jsonld", "nquads", "trig")))

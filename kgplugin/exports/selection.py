@@ -4,13 +4,10 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from kgplugin.exports.checked import checked_part
-from kgplugin.exports.statements import Statements
 from kgplugin.exports.summary import Summary
 from kgplugin.facts.things import Assembly
-from kgplugin.shapes.vocabulary import PICO, PROV
 from kgplugin.store import Entry, KnowledgeGraph, StoredRecord
-
-LINKER = "link"
+from kgplugin.store.links import LINKER, current_links, links_are_outdated
 
 
 class Selection:
@@ -37,6 +34,8 @@ class Selection:
         return Assembly(self.kg.document(entry.graph).text, self.kg.shape(entry.graph), records)
 
     def nquads(self, entry: Entry) -> bytes:
+        if entry.made_by == LINKER:
+            return current_links(self.kg.backend, entry).nquads()
         if not self.only_checked:
             return self.kg.backend.nquads(entry.graph)
         checked = {own.record.start for own in self.records(entry)}
@@ -47,15 +46,19 @@ class Selection:
         return map(self.nquads, self.documents if self.only_checked else self.entries)
 
     @cached_property
+    def links(self) -> Entry | None:
+        """A graph of links that was chosen, or else the newest."""
+        links = [entry for entry in self.entries if entry.made_by == LINKER]
+        links = links or [entry for entry in self.kg.graphs() if entry.made_by == LINKER]
+        return max(links, key=lambda entry: entry.time, default=None)
+
+    @cached_property
     def reconstructions(self) -> dict[str, str]:
-        """For each linked observation, its person: from a graph of links that was chosen, or else the newest."""
-        links = [own for own in self.entries if own.made_by == LINKER]
-        links = links or [own for own in self.kg.graphs() if own.made_by == LINKER]
-        if not links:
-            return {}
-        linked = Statements(self.kg.backend.nquads(max(links, key=lambda own: own.time).graph))
-        people = linked.instances(PICO + "PersonReconstruction")
-        return {seen: person for person in people for seen in linked.texts(person, PROV + "wasDerivedFrom")}
+        """For each linked observation, its person."""
+        return current_links(self.kg.backend, self.links).person_of if self.links else {}
+
+    def has_outdated_links(self) -> bool:
+        return self.links is not None and links_are_outdated(self.kg.backend, self.links)
 
     def summary(self) -> Summary:
         """Of the records that have been taken so far."""

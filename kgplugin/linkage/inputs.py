@@ -11,15 +11,13 @@ from kgplugin.errors import InputError
 from kgplugin.linkage.observations import Part
 from kgplugin.shapes.vocabulary import is_iri
 from kgplugin.store.backends.backend import OWN
+from kgplugin.store.links import LINKER, has_people
 from kgplugin.store.querying.named_queries import query_text
 from kgplugin.store.querying.tokens import form
 from kgplugin.store.triple_store import TripleStore
 
 if TYPE_CHECKING:
     from kgplugin.store import KnowledgeGraph
-
-MADE_BY = "link"
-_HAS_PEOPLE = Path(__file__).with_name("has-people.rq")
 
 
 class Inputs:
@@ -29,7 +27,7 @@ class Inputs:
         self._kg = kg
         entries = kg.graphs()
         self._books = {entry.graph for entry in entries if entry.document}
-        derived = {entry.graph for entry in entries if entry.made_by == MADE_BY}
+        derived = {entry.graph for entry in entries if entry.made_by == LINKER}
         if target not in derived and (target.startswith(OWN) or kg.has_graph(target)):
             raise InputError(f"{target}: not a graph of links, so it is left alone: choose another name")
         self._graphs: list[str] = []
@@ -50,9 +48,8 @@ class Inputs:
         return [triple for triples in self._outside for triple in triples]
 
     def parts(self) -> Iterator[Part]:
-        has_people = _HAS_PEOPLE.read_text("utf-8")
         for graph in self._graphs:
-            if self._kg.evaluate(has_people, default_graphs=[graph]):
+            if has_people(self._kg.backend, graph):
                 yield Part(self._kg.triples(graph), graph in self._books)
         yield from (Part(triples, False) for triples in self._outside)
 

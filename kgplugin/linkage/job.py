@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from kgplugin.errors import InputError, KgpluginError
 from kgplugin.linkage.graph import nquads_of
-from kgplugin.linkage.inputs import MADE_BY, Inputs
+from kgplugin.linkage.inputs import Inputs
 from kgplugin.linkage.observations import observations_of
 from kgplugin.linkage.people import Decision
+from kgplugin.store.links import LINKER
 from kgplugin.store.querying.terms import checked_iri
 
 if TYPE_CHECKING:
@@ -83,7 +84,7 @@ def link(
     ]
     matching = Matching(observations, decisions, threshold)
     links, people = matching.run(), matching.people.joined()
-    kg.put_graph(graph, nquads_of(graph, kg.base, links, people, inputs.brought, started), MADE_BY)
+    kg.put_graph(graph, nquads_of(graph, kg.base, links, people, inputs.brought, started), LINKER)
 
     notes = [f"Correction {own.id} is not obeyed: later ones contradict it." for own in matching.people.overruled]
     notes += [f"Correction {own.id} is not obeyed: a text has lost its record." for own in kept if "" in own.subjects]

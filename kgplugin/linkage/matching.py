@@ -18,6 +18,7 @@ from kgplugin.linkage.people import Decision, People, disagree
 from kgplugin.linkage.priors import Priors
 from kgplugin.linkage.scoring import Pair, Scorer
 from kgplugin.linkage.ties import CHILD, ORDER, PARENT, SPOUSE, TIES, Tie
+from kgplugin.store.links.graph import THROUGH_OTHERS
 
 ROUNDS = 8
 POSSIBLE = 0.2
@@ -101,7 +102,7 @@ class Matching:
         """The other pairs within each person, and then the likeliest pair of each two people who may be one."""
         for key, pair in self._pairs.items():
             if key not in self._links and self.people.same(pair.left, pair.right):
-                evidence = "; ".join([*pair.evidence(), "joined through other observations"])
+                evidence = "; ".join([*pair.evidence(), THROUGH_OTHERS])
                 yield Link(pair.left, pair.right, self._weakest.get(pair.left, 1), evidence, True)
         offered = set()
         for pair in self._likely(POSSIBLE):

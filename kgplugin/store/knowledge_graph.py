@@ -21,6 +21,7 @@ from kgplugin.store.catalogue.shapes import ShapeName, is_reachable
 from kgplugin.store.curation.correcting import correction_of
 from kgplugin.store.errors import NotFound
 from kgplugin.store.hooks import Plugins
+from kgplugin.store.links import with_links_revised
 from kgplugin.store.loaded_graphs import LoadedGraphs
 from kgplugin.store.loading.building import Recipe, Task, build, is_current
 from kgplugin.store.loading.inbox import JOB, Inbox, Job, source_of
@@ -138,7 +139,7 @@ class KnowledgeGraph(LoadedGraphs):
         """Remove a graph and its document. Its examples and corrections stay, and hold again if it is loaded again."""
         with self.backend.writing():
             entry = self.entry(graph)
-            self.backend.commit(entry.removed())
+            self.backend.commit(with_links_revised(self.backend, entry.removed()))
         self._plugins.tell("graph_dropped", entry)
         return entry
 
@@ -187,7 +188,7 @@ class KnowledgeGraph(LoadedGraphs):
         graph, *others = {anchor.graph for anchor in correction.anchors}
         entry = self._catalogue.entry(graph) if graph and not others else None
         if entry is None:
-            return self.backend.commit(change)
+            return self.backend.commit(with_links_revised(self.backend, change))
         kept = kept_corrections(self.backend, graph)
         corrections = (*(own for own in kept if own.id != correction.id), *[correction] * made)
         reading, lessons = self._basis(entry).reading, self.lessons(entry.shape)
@@ -200,7 +201,7 @@ class KnowledgeGraph(LoadedGraphs):
         )
         task = Task(recipe, entry.file_name, self._document(entry), nominees=(entry,), corrections=corrections)
         built = build(replace(task, reading=reading))
-        self.backend.commit(change.add(built.change))
+        self.backend.commit(with_links_revised(self.backend, change.add(built.change)))
         return self._plugins.tell("graph_loaded", built.entry)
 
     def state(self, key: str, default: Any = None) -> Any:

@@ -2,6 +2,8 @@ import datetime
 
 import pytest
 
+from kgplugin.exports import FORMATS
+
 NOW = datetime.date.today().year
 
 
@@ -63,7 +65,7 @@ def test_who_is_known_to_be_dead(shelf, marked, shown):
 
 
 def test_an_old_book_has_nobody_alive_unless_its_dates_say_otherwise(shelf):
-    shelf.load(f"{{Name:Ann Lee}}\n{{Name:Eli Ash}}, {born(60)}\n  {{Name:Asa}}\n    {{Name:Vera}}", year=1876)
+    shelf.load(f"{{Name:Ann Lee}}, of 1850\n{{Name:Eli Ash}}, {born(60)}\n  {{Name:Asa}}\n    {{Name:Vera}}", year=1876)
     assert shelf.gedcom().names == ["Ann Lee"]
 
 
@@ -87,3 +89,96 @@ def test_the_command_counts_them(kgplugin, modern, shelf, tmp_path):
     done = kgplugin("export", "--store", tmp_path / "family.kg", "--format", "gedcom")
     assert done.stdout.startswith("0 HEAD\n") and "Zelda" not in done.stdout
     assert "withheld 5 people who may be alive" in done.stderr and "--include-living" in done.stderr
+
+
+def died(ago):
+    return f"d. {{Death.Date:{NOW - ago}}}"
+
+
+NORA, SPOUSE = f"{{Name:Nora Lee}}, {born(70)}", "{Marriage.Spouse.Name:Eli Ash}"
+SPOUSE_DIED = f"d. {{Marriage.Spouse.Death.Date:{NOW - 5}}}"
+ANNE = f"{{Name:Anne Lee}}, {born(70)}"
+
+
+@pytest.mark.parametrize(
+    ("marked", "shown"),
+    [
+        (f"{NORA}, widow of Eli Ash, {died(5)}", []),
+        (f"{NORA}; a son, Ned, {died(5)}", []),
+        (f"{NORA}; twin {died(69)}", []),
+        (f"{NORA}; Mason, {died(5)}", []),
+        (f"{NORA}; partner {{Residence:Kim Oakes}}, {died(5)}", []),
+        (f"{NORA}, {{Birth.Place:Eli Ash}}, {died(5)}", []),
+        (f"{NORA}, dau. of {{Parent.Name:Kim Lee}}, {died(5)}", []),
+        (f"{NORA}; m. {SPOUSE}; {died(5)}", []),
+        (f"{NORA}; m. {SPOUSE}; {SPOUSE_DIED}", []),
+        (f"{ANNE}; m. {SPOUSE}. He {died(5)}", []),
+        (f"{NORA}, {died(5)} (husband)", []),
+        (f"{NORA}, moved {{Death.Date:{NOW - 5}}}", []),
+        (f"{NORA}, {died(80)}", []),
+        (f"{{Name:Nora Lee}}, widow of Eli Ash, {born(115)}", []),
+        (f"{NORA}, at {{Birth.Place:St. Paul}}; a teacher; {died(5)}; m. {SPOUSE}", ["Nora Lee"]),
+        (f"{{Name:Nora Lee}} ({{Birth.Date:{NOW - 70}}}-{{Death.Date:{NOW - 5}}})", ["Nora Lee"]),
+        (f"{{Name:Nora Lee}}, geb. {{Birth.Date:{NOW - 70}}}, overl. {{Death.Date:{NOW - 5}}}", ["Nora Lee"]),
+        (f"{ANNE}; m. {SPOUSE}. She {died(5)}", ["Anne Lee"]),
+        (f"{NORA}; m. {SPOUSE} ({SPOUSE_DIED})", ["Eli Ash"]),
+        (f"{NORA}; m. {SPOUSE}, who {SPOUSE_DIED}", ["Eli Ash"]),
+        (
+            f"{{Name:Nora Lee}}, dau. of {{Parent.Name:Kim}} and {{Parent[2].Name:Jo}}, {born(70)}, {died(5)}",
+            ["Nora Lee"],
+        ),
+    ],
+)
+def test_only_a_death_that_is_beyond_doubt_theirs_counts(shelf, marked, shown):
+    shelf.load(marked)
+    assert shelf.gedcom().names == shown
+
+
+def test_a_check_settles_whose_death_it_is(shelf):
+    graph = shelf.load(f"{NORA}; m. {SPOUSE}; {died(5)}")
+    shelf.kg.correct("check", shelf.record(graph, "Nora").iri)
+    assert shelf.gedcom().names == ["Nora Lee"]
+
+
+OLD_BOOK = "{Name:Ann Lee}\n" + "".join(f"{{Name:Eli Ash}}, b. {{Birth.Date:{1700 + n}}}\n" for n in range(120))
+
+
+@pytest.mark.parametrize("year", [1876, None])
+@pytest.mark.parametrize(
+    "supplement",
+    [
+        f"\nAdded in {NOW - 20}.\n{{Name:Kim Oakes}}\n{{Name:Jo Oakes}}",
+        f"\nSUPPLEMENT, {NOW - 20}\n{{Name:Asa Ash}}, b. {{Birth.Date:1790}}\n{{Name:Kim Oakes}}, of the line of 1750",
+        "\nAddenda\n  {Name:Kim}\n  {Name:Jo}",
+        f"{{Name:Kim Oakes}}\n{{Name:Vera Pike}}, {born(40)}\n{{Name:Jo Oakes}}",
+    ],
+)
+def test_an_old_books_year_does_not_cover_its_supplement(shelf, supplement, year):
+    shelf.load(OLD_BOOK + supplement, year=year)
+    tree = shelf.gedcom()
+    assert "Ann Lee" in tree.names and "Kim" not in tree.text and "Jo " not in tree.text
+
+
+def test_one_misread_year_or_an_old_supplement_hides_few(shelf):
+    book = OLD_BOOK.replace("1750", "1950") + "\nSUPPLEMENT\n{Name:Kim Oakes}\n{Name:Asa Ash}, b. {Birth.Date:1850}"
+    shelf.load(book, year=1876)
+    assert {"Ann Lee", "Kim Oakes"} < set(shelf.gedcom().names)
+
+
+@pytest.mark.parametrize("format", FORMATS)
+def test_every_export_says_how_many_may_be_alive(shelf, modern, format):
+    graph = shelf.load(modern)
+    shelf.exported(format, include_living=True)
+    assert shelf.summary.living == 5 and "includes 5 people who may be alive" in str(shelf.summary)
+    shelf.kg.correct("check", shelf.record(graph, "Vera").iri)
+    shelf.exported(format, include_living=True, only_checked=True)
+    assert shelf.summary.living == 1
+
+
+def test_a_graph_of_links_holds_people_too(shelf):
+    graphs = [shelf.load(f"{NORA}, of {book}\n{{Name:Kim {book}}}", f"{book}.txt") for book in ("Ash", "Pike")]
+    shelf.link([shelf.record(graph, "Nora").iri for graph in graphs])
+    shelf.exported("trig", "https://kgplugin.example/graph/links")
+    assert shelf.summary.living == 1
+    shelf.exported("csv")
+    assert shelf.summary.living == 3

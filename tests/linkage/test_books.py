@@ -48,8 +48,11 @@ def test_two_pages_and_a_decision_that_outlives_a_reload(kgplugin, tmp_path):
     kgplugin("link", "one.txt", "other.txt", "--different", *found[frozenset(["William", "Wm."])], cwd=tmp_path)
     (tmp_path / "one.txt").write_text(f"THE THORNBURYS.\n\n{PAGE}")
     kg.load(tmp_path / "one.txt")
+    assert len(links()) == 4
     link(kg)
     assert found.keys() - links().keys() == {frozenset(["William", "Wm."])}
+    for command in (("drop", "other.txt"), ("query", "links"), ("export", "--format", "gedcom")):
+        assert "run `kgplugin link`" in kgplugin(*command, cwd=tmp_path).stderr
 
 
 def test_without_the_extra_there_is_one_message(tmp_path):

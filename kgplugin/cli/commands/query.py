@@ -37,6 +37,11 @@ def query(sparql: str | None, store: str, bind: tuple[str, ...], form: str) -> N
         bindings.setdefault(name.strip(), []).append(value)
     text = query_text(sparql)
     with TripleStore(store, create=False) as triples:
+        if sparql in ("links", "possible-links"):
+            from kgplugin.store.links import LINK_AGAIN, links_are_outdated
+
+            if links_are_outdated(triples.backend):
+                click.echo(LINK_AGAIN, err=True)
         answer = triples.evaluate(text, bind=bindings)
         try:
             if isinstance(answer, ox.QueryTriples):

@@ -1,6 +1,6 @@
 """GEDCOM 5.5.1 and 7. Graphs give observations, those a tree, the tree structures, and those lines."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import BinaryIO
 
@@ -17,28 +17,48 @@ from kgplugin.exports.summary import Summary
 
 @without_collecting()
 def write_gedcom(selection: Selection, output: BinaryIO, seven: bool, include_living: bool) -> Summary:
-    books = [entry.graph for entry in selection.documents if has_people(selection.kg.shape(entry.graph))]
-    if not books:
+    if not (books := _books(selection)):
         raise InputError("there are no people to write as GEDCOM: load a book with the shape family, or export a table")
     chosen, links = Selection(selection.kg, books, selection.only_checked), selection.reconstructions
     tree = Tree(_observations(chosen), links)
-    if include_living:
-        privacy = Privacy()
-    else:  # an unchecked date is reason enough to withhold someone
-        privacy = Privacy(
-            Tree(_observations(Selection(chosen.kg, books, False)), links) if chosen.only_checked else tree
-        )
-    structures = Structures(tree, privacy, seven)
+    privacy = _privacy(chosen, tree, links)
+    structures = Structures(tree, Privacy() if include_living else privacy, seven)
     people, families = len(structures.people), len(structures.families)
     summary = replace(chosen.summary(), people=people, families=families, withheld=len(tree.people) - people)
+    summary = replace(summary, living=sum(map(privacy.withholds, structures.people)))
     output.write("\ufeff".encode() * seven)
     for record in structures.records(f"Read from printed sources by a program: {summary}."):
         output.write("".join(written(record, seven)).encode())
     return summary
 
 
+@without_collecting()
+def count_living(selection: Selection, with_links: bool) -> int:
+    """How many people who may be alive the graphs hold. A graph of links describes its people too."""
+    books, links = _books(selection), selection.reconstructions
+    described = with_links and selection.links in selection.entries and not selection.only_checked
+    known, count = _books(Selection(selection.kg, None, False)) if described else books, 0
+    for together in [known] if links and known else ([book] for book in known):
+        chosen = Selection(selection.kg, together, selection.only_checked)
+        tree = Tree(_observations(chosen), links)
+        for person in filter(_privacy(chosen, tree, links).withholds, tree.people):
+            count += any(seen.book.graph in books or seen.iri in links for seen in person.observations)
+    return count
+
+
+def _books(selection: Selection) -> list[str]:
+    return [entry.graph for entry in selection.documents if has_people(selection.kg.shape(entry.graph))]
+
+
+def _privacy(chosen: Selection, tree: Tree, links: Mapping[str, str]) -> Privacy:
+    """An unchecked date is reason enough to withhold someone."""
+    if chosen.only_checked:
+        tree = Tree(_observations(Selection(chosen.kg, _books(chosen), False)), links)
+    return Privacy(tree)
+
+
 def _observations(selection: Selection) -> Iterator[Observation]:
     kg = selection.kg
     for entry in selection.documents:
-        observer = Observer(entry, kg.document(entry.graph), kg.shape(entry.graph), selection.nquads(entry))
-        yield from observer.people(selection.records(entry))
+        document, shape = kg.document(entry.graph), kg.shape(entry.graph)
+        yield from Observer(entry, document, shape, selection.nquads(entry), selection.records(entry)).people()

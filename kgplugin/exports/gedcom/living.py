@@ -1,9 +1,9 @@
 """Who may be alive, and which words of a book may be quoted.
 
-Someone is known to be dead if a book dates a death or burial, or if the latest year in which they can have been born is
-more than a lifetime ago. That year comes from their own birth or baptism, which nothing overrides; else from their
-relatives, each tie adding the widest gap that is credible; else from the age of the book. Everyone else may be alive,
-and that includes people of whom nothing is dated.
+Someone is known to be dead if a book dates a death or burial that is beyond doubt theirs, or if the latest year in
+which they can have been born is more than a lifetime ago. That year comes from their own birth or baptism, which
+nothing overrides; else from their relatives, each tie adding the widest gap that is credible; else from the age of the
+book, outside its supplements. Everyone else may be alive, and that includes people of whom nothing is dated.
 """
 
 import datetime
@@ -13,9 +13,12 @@ import re
 from collections.abc import Iterator
 from itertools import count
 
+from kgplugin.exports.gedcom.attribution import is_their_death, may_be_anothers_birth
 from kgplugin.exports.gedcom.observations import Book, Citation
+from kgplugin.exports.gedcom.supplements import Supplements
 from kgplugin.exports.gedcom.tree import BAPTISM, BIRTH, BURIAL, DEATH, WEDDING, Family, Observed, Person, Tree
 from kgplugin.facts import Date
+from kgplugin.facts.kinship.people import NAME
 
 LIFETIME = 110
 YOUNGEST = 12
@@ -37,11 +40,24 @@ class Privacy:
         self._printed = _printing_years(tree) if tree else None
         self._withheld: set[str] = set()
         self._masks: dict[Book, bytearray] = {}
+        self._supplements: dict[Book, Supplements] = {}
         if tree and self._printed is not None:
-            births = _latest_births(tree, self._printed, self._since)
+            old = {book: year for book, year in self._printed.items() if year < self._since}
+            self._supplements = {book: Supplements(book.text, year) for book, year in old.items()}
+            added = set(filter(self._is_in_supplements, tree.people))
+            births = _latest_births(tree, self._printed, added, self._since)
             for person in tree.people:
                 if births[person] >= self._since and not _has_died(person):
                     self._withhold(person)
+
+    def _is_in_supplement(self, cited: Citation) -> bool:
+        return cited.book in self._supplements and cited.start in self._supplements[cited.book]
+
+    def _is_in_supplements(self, person: Person) -> bool:
+        """And nowhere else."""
+        names = [cited for name in person.facts(NAME) for cited in name.citations]
+        places = names or [entry for seen in person.observations for entry in seen.entries]
+        return bool(places) and all(map(self._is_in_supplement, places))
 
     def _withhold(self, person: Person) -> None:
         observations = [*person.observations, *(one for own in person.observations for one in own.marriages)]
@@ -65,15 +81,27 @@ class Privacy:
         if self._printed is None:
             return True
         years = map(int, re.findall(r"\b(?:19|20)\d\d\b", entry.quote))
-        return max([self._printed[entry.book], *years]) < self._since and self.may_quote(entry)
+        is_old = max([self._printed[entry.book], *years]) < self._since and not self._is_in_supplement(entry)
+        return is_old and self.may_quote(entry)
 
 
 def _has_died(person: Person) -> bool:
     """Not on a place alone, a hedge, or "d. after 1990", which says only that they were living then."""
+    born = min((date.year for date in person.dates(BIRTH, BAPTISM)), default=0)
     return any(
-        fact.date and fact.date.qualifier not in ("after", "probably") and not all(own.hedge for own in fact.citations)
-        for fact in (*person.facts(DEATH[0]), *person.facts(BURIAL[0]))
+        not cited.hedge and is_their_death(person, observation, cited)
+        for observation in person.observations
+        for fact in (*observation.facts.get(DEATH[0], ()), *observation.facts.get(BURIAL[0], ()))
+        if fact.date and fact.date.qualifier not in ("after", "probably")
+        if born <= fact.date.year <= datetime.date.today().year
+        for cited in fact.citations
     )
+
+
+def _has_anothers_birth(person: Person) -> bool:
+    births = ((seen, fact) for seen in person.observations for fact in seen.facts.get(BIRTH[0], ()))
+    doubts = [may_be_anothers_birth(seen, cited) for seen, fact in births for cited in fact.citations]
+    return bool(doubts) and all(doubts)
 
 
 def _latest(dates: list[Date]) -> float:
@@ -92,14 +120,22 @@ def _printing_years(tree: Tree) -> dict[Book, float]:
     return {book: book.source.year or last.get(book, math.inf) + UNTIL_PRINTED for book in years}
 
 
-def _latest_births(tree: Tree, printed: dict[Book, float], since: int) -> dict[Person | Family, float]:
-    """Shortest paths from the dated people. A family's year is that of its youngest child."""
+def _latest_births(
+    tree: Tree, printed: dict[Book, float], added: set[Person], since: int
+) -> dict[Person | Family, float]:
+    """Shortest paths from the dated people. A family's year is that of its youngest child.
+
+    `added` are the people of supplements. A reader may list them under the last head of the old book, so that tie, like
+    the book's year, says nothing of their age.
+    """
     births: dict[Person | Family, float] = {}
     settled: set[Person] = set()
     for person in tree.people:
         own = _latest(person.dates(BIRTH) or person.dates(BAPTISM))
         married = _latest([date for family in person.partner_in for date in family.dates(WEDDING)]) - YOUNGEST
-        if own < math.inf or since <= married < math.inf:
+        if since - WIDEST_GAP <= own < since and _has_anothers_birth(person):
+            own += WIDEST_GAP
+        elif own < math.inf or since <= married < math.inf:
             settled.add(person)
         births[person] = own if own < math.inf else min(married, _latest(person.dates(DEATH, BURIAL)))
     for family in tree.families:
@@ -116,11 +152,13 @@ def _latest_births(tree: Tree, printed: dict[Book, float], since: int) -> dict[P
         if reached not in done:
             done.add(reached)
             for other, gap in _gaps(reached):
+                if isinstance(reached, Family) and other in added and added.isdisjoint(reached.partners):
+                    continue
                 if other not in settled and year + gap < births[other]:
                     births[other] = year + gap
                     heapq.heappush(queue, (year + gap, next(order), other))
 
-    later = _later_than_their_books(tree, printed, settled)
+    later = _later_than_their_books(tree, printed, settled) | added
     for person in tree.people:
         if person not in settled and person not in later:
             births[person] = min(births[person], *(printed[own.book] for own in person.observations))

@@ -21,10 +21,25 @@ Blanks = dict[str, tuple[str, Blank]]
 """By property, the label path and the blank."""
 
 
-class Book(NamedTuple):
+class Passage(NamedTuple):
+    """Where a record is printed."""
+
+    start: int
+    end: int
+    checked: bool
+
+
+@dataclass(frozen=True)
+class Book:
     graph: str
-    source_id: str
-    source: Source
+    source_id: str = field(compare=False)
+    source: Source = field(compare=False)
+    text: str = field(compare=False, repr=False)
+    records: Sequence[Passage] = field(compare=False, repr=False)
+
+    def record_at(self, offset: int) -> Passage | None:
+        index = bisect_right(self.records, offset, key=lambda record: record.start)
+        return self.records[index - 1] if index and offset < self.records[index - 1].end else None
 
 
 class Citation(NamedTuple):
@@ -71,20 +86,24 @@ def has_people(shape: Shape) -> bool:
 
 
 class Observer:
-    def __init__(self, entry: Entry, document: Document, shape: Shape, nquads: bytes) -> None:
-        self._book = Book(entry.graph, entry.source_id, document.source | Source(title_of(document)))
-        self._document, self._graph = document, Statements(nquads)
+    def __init__(
+        self, entry: Entry, document: Document, shape: Shape, nquads: bytes, records: Sequence[StoredRecord]
+    ) -> None:
+        passages = [Passage(stored.record.start, stored.record.end, stored.checked) for stored in records]
+        source = document.source | Source(title_of(document))
+        self._book = Book(entry.graph, entry.source_id, source, document.text, passages)
+        self._document, self._graph, self._records = document, Statements(nquads), records
         self._lines = [] if document.pages else [found.end() for found in re.finditer("\n", document.text)]
         forms = [root.form for root in shape.kinds.values() if root.form and OBSERVATION in root.form.classes]
         events = [own.form for form in forms for own in form.flat() if own.property == EVENT and own.form]
         self._of_person, self._of_marriage = _blanks(forms), _blanks(events)
 
-    def people(self, records: Sequence[StoredRecord]) -> list[Observation]:
+    def people(self) -> list[Observation]:
         """In the order of the book."""
         entries: dict[str, list[Citation]] = {}
-        for own in records:
+        for own in self._records:
             entries.setdefault(own.subject, []).append(self._cite(own.record.start, own.record.end))
-        ends = {own.record.start: own.record.end for own in records}
+        ends = {own.record.start: own.record.end for own in self._records}
         graph, marriages, people = self._graph, dict[str, Observation](), []
         for iri in sorted(graph.instances(OBSERVATION), key=_place):
             person = Observation(iri, self._book, self._facts(iri, self._of_person), entries=entries.get(iri, ()))

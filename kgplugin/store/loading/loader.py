@@ -22,6 +22,7 @@ from kgplugin.store.catalogue.corrections import kept_corrections
 from kgplugin.store.catalogue.entries import Catalogue, Entry
 from kgplugin.store.catalogue.nodes import digest
 from kgplugin.store.catalogue.texts import kept_document
+from kgplugin.store.links import with_links_revised
 from kgplugin.store.loading.building import Built, Recipe, Task, is_current, report_of, target_of
 from kgplugin.store.loading.reports import Report
 from kgplugin.store.loading.workers import Finished, Workers, attempt
@@ -113,6 +114,7 @@ class Loader:
                     change.add(built.change)
                     written.append(built)
             if change:
+                change = with_links_revised(self._backend, change)
                 self._backend.commit(self._catalogue.settled(self.recipe.base).add(self._first).add(change))
                 self._first = Change()
         for built in written:
