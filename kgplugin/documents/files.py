@@ -122,6 +122,7 @@ def _check_size(name: object, size: int, packed: int, most: int) -> None:
 @contextmanager
 def files_in(whole: File) -> Iterator[list[File] | None]:
     """The files of a folder, a zip or a path inside a zip, in natural order. None for anything else."""
+    files: list[File] | None
     with ExitStack() as stack:
         with reporting(whole):
             if whole.path.is_dir():

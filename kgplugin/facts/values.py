@@ -2,8 +2,11 @@
 
 import operator
 import re
+from collections.abc import Callable
 from decimal import Decimal
+from typing import Any
 
+from kgplugin.facts.datatypes import as_stored, is_number, lexical_form
 from kgplugin.facts.dates import Date, parse_date
 from kgplugin.shapes import Blank, Limits, Term
 from kgplugin.shapes.shape import folded
@@ -18,31 +21,6 @@ _COMPARISONS = {
     "minExclusive": operator.gt,
     "maxInclusive": operator.le,
     "maxExclusive": operator.lt,
-}
-_WHOLE = {
-    "integer": (-(2**63), 2**63),
-    "long": (-(2**63), 2**63),
-    "int": (-(2**31), 2**31),
-    "short": (-(2**15), 2**15),
-    "byte": (-128, 128),
-    "nonNegativeInteger": (0, 2**63),
-    "positiveInteger": (1, 2**63),
-    "nonPositiveInteger": (-(2**63), 1),
-    "negativeInteger": (-(2**63), 0),
-    "unsignedLong": (0, 2**63),
-    "unsignedInt": (0, 2**32),
-    "unsignedShort": (0, 2**16),
-    "unsignedByte": (0, 256),
-}
-_LEXICAL = {
-    "boolean": r"true|false",
-    "dateTime": r"\d{4}-(0\d|1[0-2])-([0-2]\d|3[01])T([01]\d|2[0-3]):[0-5]\d:[0-5]\d(\.\d+)?(Z|[+-]\d\d:\d\d)?",
-    "time": r"([01]\d|2[0-3]):[0-5]\d:[0-5]\d",
-    "duration": r"-?P(?=.)(\d+Y)?(\d+M)?(\d+D)?(T(?=.)(\d+H)?(\d+M)?(\d+S)?)?",
-    "hexBinary": r"([0-9A-Fa-f]{2})+",
-    "anyURI": r"\S+",
-    "token": r".+",
-    "normalizedString": r".+",
 }
 
 
@@ -111,7 +89,7 @@ def _literal(blank: Blank, text: str, date: Date | None) -> Term:
         if date and date.precision >= precision and datatype in blank.datatypes:
             return Term(date.iso(precision), datatype)
     for datatype in blank.datatypes:
-        if datatype not in (STRING, TAGGED) and (lexical := _lexical(datatype, text)) is not None:
+        if datatype not in (STRING, TAGGED) and (lexical := lexical_form(datatype, text)) is not None:
             return Term(lexical, STRING if datatype == RDFS + "Literal" else datatype)
     languages = blank.limits.languages if blank.limits else ()
     if not languages and (not blank.datatypes or STRING in blank.datatypes):
@@ -121,45 +99,28 @@ def _literal(blank: Blank, text: str, date: Date | None) -> Term:
     raise Misfit(f"is not a valid {' or '.join(map(local_name, blank.datatypes))}")
 
 
-def _lexical(datatype: str, text: str) -> str | None:
-    if not datatype.startswith(XSD):
-        return text
-    name = datatype.removeprefix(XSD)
-    if name in _WHOLE:
-        if not re.fullmatch(r"[+-]?([0-9]{1,19}|[1-9][0-9]{0,2}((,[0-9]{3}){1,5}|( [0-9]{3}){1,5}))", text):
-            return None
-        number = int(re.sub("[, ]", "", text))
-        return str(number) if _WHOLE[name][0] <= number < _WHOLE[name][1] else None
-    if name in ("decimal", "double", "float"):
-        return _decimal(text)
-    text = text.lower() if name == "boolean" else text
-    return text if name in _LEXICAL and re.fullmatch(_LEXICAL[name], text, re.ASCII) else None
-
-
-def _decimal(text: str) -> str | None:
-    """`1,250.50` and `12,5` are clear. `1,250` is not: the comma may be a decimal point."""
-    if len(text) > 20:
-        return None
-    if re.fullmatch(r"[+-]?[0-9]{1,3}((,[0-9]{3})+\.[0-9]+|(,[0-9]{3}){2,})", text):
-        text = text.replace(",", "")
-    elif re.fullmatch(r"[+-]?([0-9]+|[0-9]{1,3}(\.[0-9]{3})+),[0-9]{1,2}", text):
-        text = text.replace(".", "").replace(",", ".")
-    return text if re.fullmatch(r"[+-]?([0-9]+(\.[0-9]+)?|\.[0-9]+)", text) else None
-
-
 def _check(term: Term, limits: Limits) -> None:
-    if limits.pattern and not re.match(limits.pattern, term.text):
-        raise Misfit("does not match the shape's sh:pattern")
-    if len(term.text) < (limits.shortest or 0) or (limits.longest is not None and len(term.text) > limits.longest):
-        raise Misfit("is too short or too long for the shape")
+    if limits.patterns or limits.shortest or limits.longest is not None:
+        text = as_stored(term).text
+        if not all(re.search(pattern, text) for pattern in limits.patterns):
+            raise Misfit("does not match the shape's sh:pattern")
+        if len(text) < (limits.shortest or 0) or (limits.longest is not None and len(text) > limits.longest):
+            raise Misfit("is too short or too long for the shape")
     for name, bound in limits.bounds:
-        if _is_number(term) and _is_number(bound):
-            fits = _COMPARISONS[name](Decimal(term.text), Decimal(bound.text))
-        else:
-            fits = term.datatype == bound.datatype and _COMPARISONS[name](term.text, bound.text)
-        if not fits:
+        if not _compare(_COMPARISONS[name], term, bound):
             raise Misfit(f"is outside the shape's sh:{name} of {bound.text}")
 
 
-def _is_number(term: Term) -> bool:
-    return (term.datatype or "").removeprefix(XSD) in (*_WHOLE, "decimal", "double", "float")
+def _compare(holds: Callable[[Any, Any], bool], term: Term, bound: Term) -> bool:
+    if is_number(term) and is_number(bound):
+        return holds(Decimal(term.text), Decimal(bound.text))
+    if term.datatype != bound.datatype:
+        return False
+    if term.datatype in (*_PRECISIONS, STRING):
+        return holds(term.text, bound.text)
+    from rdflib import Literal
+
+    try:
+        return holds(*(Literal(side.text, datatype=side.datatype).toPython() for side in (term, bound)))
+    except TypeError:  # months against days, or a time with a zone against one without
+        return False

@@ -21,7 +21,8 @@ class Term(NamedTuple):
 class Limits(NamedTuple):
     """What a value must meet besides its datatype."""
 
-    pattern: str | None = None
+    patterns: tuple[str, ...] = ()
+    """In Python's syntax. Each must be found in the value."""
     shortest: int | None = None
     longest: int | None = None
     bounds: tuple[tuple[str, Term], ...] = ()

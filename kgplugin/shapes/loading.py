@@ -1,7 +1,6 @@
 """Find a shape by name or file, and read it."""
 
 import hashlib
-import re
 from collections import deque
 from functools import lru_cache
 from pathlib import Path
@@ -59,8 +58,6 @@ def parse_shape(turtle: str, name: str, root: str | None = None, file: str | Non
         return _shape(shacl, turtle, name)
     except RecursionError as error:
         raise InputError(f"{where}: nested too deeply") from error
-    except re.error as error:
-        raise InputError(f"{where}: an sh:pattern is not a valid regular expression: {error.msg}") from error
     except ValueError as error:
         raise InputError(f"{where}: {error}") from error
 

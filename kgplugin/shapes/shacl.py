@@ -14,6 +14,7 @@ from rdflib.term import Node
 
 from kgplugin.shapes import vocabulary
 from kgplugin.shapes.form import Blank, Form, Limits, Term
+from kgplugin.shapes.patterns import python_pattern
 from kgplugin.shapes.vocabulary import PRIMARY_SOURCE, SOURCE, XSD, local_name
 
 KG, SH = Namespace(vocabulary.KG), Namespace(vocabulary.SH)
@@ -226,14 +227,13 @@ class Shacl:
             blank.thing = tuple(map(str, classes))
 
     def _limits(self, rules: list[Node]) -> Limits | None:
-        patterns = [
-            f"(?=(?s:.*?)(?{self.graph.value(rule, SH.flags) or ''}:{pattern}))"
+        patterns = (
+            python_pattern(str(pattern), self._text([rule], SH.flags) or "")
             for rule in rules
             for pattern in self.graph.objects(rule, SH.pattern)
-        ]
-        re.compile("".join(patterns))
+        )
         limits = Limits(
-            "".join(patterns) or None,
+            tuple(patterns),
             max(self._numbers(rules, SH.minLength), default=None),
             min(self._numbers(rules, SH.maxLength), default=None),
             tuple((bound, term_of(value)) for bound in BOUNDS for value in self._all(rules, SH[bound])),

@@ -47,7 +47,8 @@ def _books_at(whole: File, given: str, stack: ExitStack) -> list[tuple[str, Rend
     with suppress(InputError, OSError):
         if whole.path.is_dir() or is_zip(whole.path):
             passed = PassedOver()
-            books = books_among(stack.enter_context(files_in(whole)) or [], passed)
+            files = stack.enter_context(files_in(whole))
+            books = books_among(files or [], passed)
             if len(books) > 1:
                 passed.tell(whole.path)
                 return [(str(_path_of(book, books, whole.path)), book) for book in books]
