@@ -1,4 +1,4 @@
-"""Weights are used only with the features that they were trained on, and a store can tell when they have changed."""
+"""Weights are used only with the features that they were trained on."""
 
 import json
 import shutil
@@ -8,9 +8,7 @@ import sys
 import numpy as np
 import pytest
 
-from kgplugin import InputError, Shape, load_shape
-from kgplugin.lists import fingerprint
-from kgplugin.lists.bundled import catalogue
+from kgplugin import InputError
 from kgplugin.lists.bundled.bundle import Bundle, bundle
 from kgplugin.lists.model import wrapper
 from kgplugin.lists.model.feature_hash import feature_hash
@@ -75,36 +73,13 @@ def test_the_hash_depends_on_how_words_are_described(monkeypatch, step):
     assert feature_hash.__wrapped__() != usual
 
 
-def test_a_new_cue_word_changes_the_fingerprint_and_the_weights_still_fit(tmp_path):
+def test_a_new_cue_word_is_read_with_the_same_weights(tmp_path):
     copy = shutil.copytree(ONTOLOGIES, tmp_path / "ontologies")
     english = copy / "languages" / "en.toml"
-    english.write_text(english.read_text("utf-8").replace('\nborn = "', '\nborn = "hatched '), "utf-8")
+    english.write_text(english.read_text("utf-8").replace('\ndied = "', '\ndied = "unhatched '), "utf-8")
     program = f"""
-import pathlib, sys, kgplugin.resources
+import pathlib, kgplugin.resources
 kgplugin.resources.ONTOLOGIES = pathlib.Path({str(copy)!r})
-from kgplugin import lists, load_shape
-print(lists.fingerprint(load_shape("family")), "numba" in sys.modules)
-print(lists.ListReader.bundled("family").read("1. Ann Vesk, hatched 3 May 1701.").records[0].fields[-1].path)
+print(kgplugin.ListReader.bundled("family").read("1. Ann Vesk, unhatched 3 May 1701.").records[0].fields[-1].path)
 """
-    digest, *rest = subprocess.check_output([sys.executable, "-c", program], text=True).split()
-    assert digest != fingerprint(load_shape("family"))
-    assert rest == ["False", "Birth.Date"]
-
-
-@pytest.mark.parametrize(
-    ("file", "added", "changed"),
-    [
-        ("family/reader.toml", "# a comment", set()),
-        ("directory/reader.toml", 'places = ["Street"]', {"directory", "new"}),
-        ("family/reader.npz", " ", {"family", "new"}),
-        ("lists.patterns", "unused:\n    a\n", {"new"}),
-    ],
-)
-def test_the_fingerprint_follows_what_a_shape_is_read_with(tmp_path, monkeypatch, file, added, changed):
-    shapes = {"family": load_shape("family"), "directory": load_shape("directory"), "new": Shape.empty("ships")}
-    before = {name: fingerprint(shape) for name, shape in shapes.items()}
-    monkeypatch.setattr(catalogue, "ONTOLOGIES", shutil.copytree(ONTOLOGIES, tmp_path / "ontologies"))
-    monkeypatch.setattr(catalogue, "_digest", catalogue._digest.__wrapped__)
-    with (tmp_path / "ontologies" / file).open("a") as copy:
-        copy.write(added)
-    assert {name for name, shape in shapes.items() if fingerprint(shape) != before[name]} == changed
+    assert subprocess.check_output([sys.executable, "-c", program], text=True) == "Death.Date\n"

@@ -1,9 +1,8 @@
-"""Which readers are bundled, and which of them suits a shape. Asking does not import Numba."""
+"""Which readers are bundled, and which of them suits a shape."""
 
-import hashlib
 import json
 import tomllib
-from functools import cache, lru_cache
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 from zipfile import BadZipFile
@@ -11,7 +10,6 @@ from zipfile import BadZipFile
 import numpy as np
 
 from kgplugin.errors import InputError
-from kgplugin.languages import vocabularies
 from kgplugin.lists.bundled.conventions import Conventions
 from kgplugin.resources import ONTOLOGIES
 from kgplugin.shapes import Shape
@@ -54,19 +52,3 @@ def bundled_name_for(shape: Shape) -> str | None:
             if 2 * sum(bool(shape.blank(kinds[0], path)) for path in paths) > len(paths):
                 return name
     return None
-
-
-def fingerprint(shape: Shape) -> str:
-    """A digest of the weights, conventions and language files that a reading of this shape may depend on."""
-    return _digest(bundled_name_for(shape))
-
-
-@cache
-def _digest(name: str | None) -> str:
-    """A shape with no reader of its own may start from any bundled one, or from `lists.patterns`."""
-    digest = hashlib.sha256(repr(vocabularies()).encode())
-    for reader in [name] if name else bundled_names():
-        digest.update(repr(conventions_of(reader)).encode() + weights_path(reader).read_bytes())
-    if not name:
-        digest.update((ONTOLOGIES / "lists.patterns").read_text(encoding="utf-8").encode())
-    return digest.hexdigest()[:16]
