@@ -25,8 +25,8 @@ SAME_LEAF = 0.15
 SAME_STEP = 0.3
 """The evidence in each step that is already matched."""
 LEAST_EVIDENCE = 0.04
-STRANGE_PATH = 0.75
-"""What is left of the fit for each path with no match, if the labels are not built like the bundled ones."""
+OTHER_PATH = 0.5
+"""The credit in the fit for a value that was found under another path than its match. With no match it has none."""
 WHOLE = 4
 """A field of a whole record is typical, so it is worth this many answers as evidence."""
 ANSWER = 0.02
@@ -165,9 +165,10 @@ def align(bundle: Bundle, passages: Sequence[Passage]) -> Alignment:
     alignment.steps = {step: step for name in names if by_steps and name in paths for step in name.split(".")}
     _pair_off(evidence.kinds, alignment, by_steps=False)
     _pair_off(paths, alignment, by_steps)
-    matches = evidence.matches
-    right = sum(weight * overlap * (1 if names.get(name) == path else 0.5) for name, path, overlap, weight in matches)
-    alignment.fit = right / (sum(weight for *_, weight in matches) + evidence.unlabelled / 2 or 1)
-    strange = {name for name, *_, weight in matches if weight == 1} - names.keys()
-    alignment.fit *= STRANGE_PATH ** min(2, len(strange)) if not by_steps or len(paths) < 3 * len(strange) else 1
+    right = sum(
+        weight * overlap * (1 if names[name] == path else OTHER_PATH)
+        for name, path, overlap, weight in evidence.matches
+        if name in names
+    )
+    alignment.fit = right / (sum(weight for *_, weight in evidence.matches) + evidence.unlabelled / 2 or 1)
     return alignment
