@@ -101,3 +101,17 @@ def test_the_death_of_a_relative_is_not_asserted(remark):
     text = f"7. Abel Quill, b. 1920; m. Lois Fenn. Children:\n    1. Carol, b. 1950; {remark}.\n    2. Paul, b. 1952.\n"
     carol = ListReader.bundled("family").read(text).sure()[1]
     assert [field.path for field in carol.fields] == ["ChildNumber", "Name", "Birth.Date"]
+
+
+@pytest.mark.parametrize(("head", "offset", "lead_in"), [(0, 0, False), (2, 0, True), (2, 3, True)])
+def test_a_child_that_is_taught_under_another_head_loses_the_lead_in_of_its_list(head, offset, lead_in):
+    text = (
+        "7. Enoch Pike, b. 1760; m. Ruth Hale.\nChildren by Ruth:\n  i. Aaron, b. 1785.\n\n"
+        "8. Silas Pike, b. 1762; m. Jane Pell.\nChildren by Jane:\n  i. Lydia, b. 1790.\n"
+    )
+    reader = ListReader.bundled("family")
+    records = reader.read(text).records
+    assert records[3].lead_in
+    reader.teach(text, [records[3]._replace(parent=records[head].start + offset, lead_in=None)])
+    child = reader.read(text).records[3]
+    assert (child.parent, child.lead_in) == (records[head].start, records[3].lead_in if lead_in else None)

@@ -20,12 +20,19 @@ def _merged(read: Record, labelled: Sequence[Field], within: Span) -> tuple[Fiel
     return tuple(sorted([*given, *filter(stays, read.fields)], key=lambda field: (field.inferred, field.start)))
 
 
+def _start_at(records: list[Record], starts: list[int], offset: int) -> int | None:
+    """The start of the record that has an offset, or else of the next. An example may name its parent by either."""
+    at = bisect_left(starts, offset)
+    at -= at > 0 and records[at - 1].end > offset
+    return starts[at] if at < len(starts) else None
+
+
 def with_overrides(records: list[Record], examples: Sequence[tuple[Sequence[Record], Span | None]]) -> list[Record]:
     """The records that were read, with each example put in the place of what was read there."""
     if not examples:
         return records
     records = records[:]
-    moved: dict[int, int] = {}
+    moved: dict[int | None, int] = {}
     starts = [record.start for record in records]
     for taught, within in examples:
         if within:
@@ -40,7 +47,11 @@ def with_overrides(records: list[Record], examples: Sequence[tuple[Sequence[Reco
                 new = read._replace(start=min(read.start, start), end=max(read.end, end))
             else:
                 new = read._replace(start=start, end=end, confidence=1.0)
-                new = new if labelled.parent is None else new._replace(parent=labelled.parent, parent_confidence=1.0)
+                if labelled.parent is not None:
+                    # The lead-in of a list under another record says nothing of this one.
+                    same = moved.get(read.parent, read.parent) in (None, _start_at(records, starts, labelled.parent))
+                    new = new._replace(parent=labelled.parent, parent_confidence=1.0)
+                    new = new if same else new._replace(lead_in=None)
             replaced = (start, end) if within else (-1, max(end, read.end))
             new = new._replace(kind=kind, fields=_merged(read, fields, replaced))
             moved |= dict.fromkeys(starts[low:high], new.start)
@@ -49,17 +60,13 @@ def with_overrides(records: list[Record], examples: Sequence[tuple[Sequence[Reco
 
 
 def with_known_parents(records: list[Record]) -> tuple[Record, ...]:
-    """The records that have a field, each under one of those before it or under none.
-
-    A parent in an example may be any offset near the start of a record that was not labelled.
-    """
+    """The records that have a field, each under one of those before it or under none."""
     starts, kept = [record.start for record in records], []
     known: set[int] = set()
     for record in filter(attrgetter("fields"), records):
         if record.parent is not None and record.parent not in known:
-            at = bisect_left(starts, record.parent)
-            at -= at > 0 and records[at - 1].end > record.parent
-            record = record._replace(parent=starts[at] if at < len(starts) and starts[at] in known else None)
+            parent = _start_at(records, starts, record.parent)
+            record = record._replace(parent=parent if parent in known else None)
         kept.append(record)
         known.add(record.start)
     return tuple(kept)
