@@ -10,6 +10,7 @@ from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
+from math import inf
 
 from kgplugin.documents.folios import is_folio
 from kgplugin.documents.rows import MARKER, SAME_ROW, WIDE, Grid, Row
@@ -58,11 +59,11 @@ def _furniture(grid: Grid, rows: list[Row]) -> tuple[list[Row], list[Row], list[
     low = heights[bottom - 1] if heights[bottom] - heights[bottom - 1] > APART else heights[-1]
     head, foot = [row for row in rows if row.y < high], [row for row in rows if row.y > low]
 
-    def is_furniture(own: list[Row], end: Row) -> bool:
+    def is_furniture(edge: list[Row], end: Row) -> bool:
         """The columns' own first or last rows may stand apart too, but have no page number standing alone."""
-        lone = any({row.first + 1, row.last - 1} & grid.gaps.keys() or row.last - row.first == 1 for row in own)
-        numbered = any(is_folio(grid.words[word]) for row in own for word in (row.first, row.last - 1))
-        return (lone and numbered) or (len(own) == 1 and own != [end])
+        lone = any({row.first + 1, row.last - 1} & grid.gaps.keys() or row.last - row.first == 1 for row in edge)
+        numbered = any(is_folio(grid.words[word]) for row in edge for word in (row.first, row.last - 1))
+        return (lone and numbered) or (len(edge) == 1 and edge != [end])
 
     head, foot = head if is_furniture(head, rows[0]) else [], foot if is_furniture(foot, rows[-1]) else []
     return head, [row for row in rows if row not in head and row not in foot], foot
@@ -75,6 +76,7 @@ class _Gutters:
         numbered = {word for word in grid.gaps if word - 1 in opening and MARKER.fullmatch(grid.words[word - 1])}
         self.gaps = [word for word in grid.gaps if word not in numbered]
         """The words that follow a wide gap, except the gap after a list's number."""
+        self._known_spaces: dict[Row, list[tuple[int, float, float]]] = {}
 
     def _in(self, row: Row) -> list[int]:
         first, last = bisect_right(self.gaps, row.first), bisect_left(self.gaps, row.last)
@@ -93,28 +95,35 @@ class _Gutters:
                 first, cuts = self._follow(rows, index, word, top)
                 tried.update(cuts)
                 band = list(zip(rows[first:], cuts, strict=False))
-                if self._are_columns([(own, cut) for own, cut in band if own.first < cut < own.last]):
-                    left = [self.grid.part(own, own.first, cut) for own, cut in band if cut > own.first]
-                    right = [self.grid.part(own, cut, own.last) for own, cut in band if cut < own.last]
+                if self._are_columns([(row, cut) for row, cut in band if row.first < cut < row.last]):
+                    left = [self.grid.part(row, row.first, cut) for row, cut in band if cut > row.first]
+                    right = [self.grid.part(row, cut, row.last) for row, cut in band if cut < row.last]
                     done += rows[top:first] + self.cut(left, most - 1) + self.cut(right, most - 1)
                     top = first + len(cuts)
         return done + rows[top:]
 
     def _follow(self, rows: list[Row], index: int, word: int, top: int) -> tuple[int, list[int]]:
         """Follow a gap while it stays clear: its first row, and each row's first word past it."""
-        clear = float(self.grid.right[word - 1]), float(self.grid.left[word])
+        left, right = float(self.grid.right[word - 1]), float(self.grid.left[word])
         cuts = {index: word}
         for step, stop in ((1, len(rows)), (-1, top - 1)):
             for at in range(index + step, stop, step):
-                row, drop = rows[at], (rows[at].y - rows[at - step].y) * step
-                spaces = [(row.first, clear[0], row.left), (row.last, row.right, clear[1])]
-                spaces += [(own, self.grid.right[own - 1], self.grid.left[own]) for own in self._in(row)]
-                cut, left, right = max(spaces, key=lambda own: min(own[2], clear[1]) - max(own[1], clear[0]))
-                left, right = max(left, clear[0]), min(right, clear[1])
-                if right - left < WIDE or drop < -APART:
+                clear = (0, 0.0, 0.0)
+                for cut, start, end in self._spaces(rows[at]):
+                    start, end = start if start > left else left, end if end < right else right
+                    if end - start > clear[2] - clear[1]:
+                        clear = cut, start, end
+                if clear[2] - clear[1] < WIDE or (rows[at].y - rows[at - step].y) * step < -APART:
                     break
-                clear, cuts[at] = (left, right), cut
+                cuts[at], left, right = clear
         return min(cuts), [cuts[at] for at in sorted(cuts)]
+
+    def _spaces(self, row: Row) -> list[tuple[int, float, float]]:
+        """Before the row, after it and inside it: the word that follows each space, and the space's two ends."""
+        if row not in self._known_spaces:
+            inside = [(word, self.grid.right.item(word - 1), self.grid.left.item(word)) for word in self._in(row)]
+            self._known_spaces[row] = [(row.first, -inf, row.left), (row.last, row.right, inf), *inside]
+        return self._known_spaces[row]
 
     def _continues(self, across: list[tuple[Row, int]]) -> bool:
         """Do most right sides open alike, with "b." or a date, while the left sides do not?"""
@@ -126,14 +135,18 @@ class _Gutters:
 
     def _are_columns(self, across: list[tuple[Row, int]]) -> bool:
         grid = self.grid
-        if len(across) < LEAST_ROWS or self._continues(across):
+        if len(across) < LEAST_ROWS:
             return False
         width = min(grid.left[cut] for _, cut in across) - max(grid.right[cut - 1] for _, cut in across)
-        if len(across) < RIVER_ROWS and width < RIVER:
+        if (len(across) < RIVER_ROWS and width < RIVER) or self._continues(across):
             return False
         shortest = []
         for row, cut in across:
-            bounds = [row.first, *(own for own in self._in(row) if own == cut or grid.gaps[own] > CELL_GAP), row.last]
+            bounds = [
+                row.first,
+                *(word for word in self._in(row) if word == cut or grid.gaps[word] > CELL_GAP),
+                row.last,
+            ]
             shortest.append(min(grid.right[last - 1] - grid.left[first] for first, last in pairwise(bounds)))
         shortest.sort()
         left = "".join(word for row, cut in across for word in grid.words[row.first : cut])

@@ -122,7 +122,7 @@ class Grid:
         order = [word for line in lines for word in range(*line)]
         self.words = [self.words[word] for word in order]
         self.corners, self.left, self.right, self.y = (
-            own[order] for own in (self.corners, self.left, self.right, self.y)
+            column[order] for column in (self.corners, self.left, self.right, self.y)
         )
         self.starts = np.cumsum([0, *(last - first for first, last in lines[:-1])])
 
