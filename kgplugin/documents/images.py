@@ -35,12 +35,12 @@ def page_image(document: Document, number: int) -> "Image | None":
     try:
         with file_of(page.scan) as file:
             is_pdf = format_of(file) == "pdf"
-            found = pdf.render(file, page.scan.frame, page.size[0]) if is_pdf else image.render(file, page.scan.frame)
+            shown = pdf.render(file, page.scan.frame, page.size[0]) if is_pdf else image.render(file, page.scan.frame)
     except InputError:
         return None
-    if abs(found.width * page.size[1] / found.height / page.size[0] - 1) > OTHER_SHAPE:
+    if abs(shown.width * page.size[1] / shown.height / page.size[0] - 1) > OTHER_SHAPE:
         return None
-    return found if found.size == page.size else found.resize(page.size)
+    return shown if shown.size == page.size else shown.resize(page.size)
 
 
 def cut_out(document: Document, start: int, end: int) -> "Image | None":
@@ -51,7 +51,7 @@ def cut_out(document: Document, start: int, end: int) -> "Image | None":
     for number, box in document.regions(start, end):
         if box:
             boxes.setdefault(number, []).append(box)
-    strips = [_strip(image, own) for number, own in boxes.items() if (image := page_image(document, number))]
+    strips = [_strip(image, marked) for number, marked in boxes.items() if (image := page_image(document, number))]
     if not strips:
         return None
     whole = Image.new("RGB", (max(strip.width for strip in strips), sum(strip.height for strip in strips)), "white")
@@ -65,7 +65,7 @@ def cut_out(document: Document, start: int, end: int) -> "Image | None":
 def _strip(image: "Image", boxes: list[Box]) -> "Image":
     from PIL import Image, ImageChops, ImageDraw
 
-    line = max(8, *(box.h for box in boxes))
+    line = max(8, *(min(box.h, 4 * box.w) for box in boxes))  # A sideways line is as high as it is long.
     pad = line // 8
     marks = Image.new("RGB", image.size, "white")
     pen = ImageDraw.Draw(marks)

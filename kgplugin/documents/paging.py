@@ -16,6 +16,7 @@ from kgplugin.documents.scans import Album
 from kgplugin.documents.selection import Wanted
 from kgplugin.documents.sheets import Leaf, Picture, Sheet
 from kgplugin.documents.tesseract import Tesseract
+from kgplugin.documents.turning import set_turned
 from kgplugin.documents.typesetting import Typesetter
 from kgplugin.errors import InputError
 
@@ -32,7 +33,7 @@ def parts_of(
         if isinstance(sheet, str):
             yield sheet, Page(0, 0, number), Source()
         else:
-            text, boxes = typesetter.set(sheet)
+            text, boxes = set_turned(typesetter, sheet)
             yield text, Page(0, 0, number, sheet.printed, sheet.size, sheet.scan, boxes), sheet.source
 
 

@@ -4,12 +4,16 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
 from kgplugin.documents.cleaning import LIGATURES, UNSEEN
 from kgplugin.documents.document import Scan, Source
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
 
 Corners = Sequence[float]
 """Left, top, right and bottom."""
@@ -37,6 +41,10 @@ class Sheet:
     """The name that the file gives for the page's image."""
     scan: Scan | None = None
     source: Source = field(default_factory=Source)
+    turn: int = 0
+    """The quarter turns clockwise that bring the text upright. `corners` are on the page so turned; `size` is not."""
+    asides: list["Sheet"] = field(default_factory=list)
+    """The page's text that runs in other directions."""
 
     @classmethod
     def of(cls, lines: Iterable[Iterable[Word]], size: Sequence[float] = ()) -> "Sheet":
@@ -57,8 +65,11 @@ class Sheet:
 
     def resize(self, size: tuple[int, int]) -> None:
         if self.size:
-            self.corners *= [size[0] / self.size[0], size[1] / self.size[1]] * 2
+            scales = [size[0] / self.size[0], size[1] / self.size[1]]
+            self.corners *= (scales[::-1] if self.turn % 2 else scales) * 2
         self.size = size
+        for aside in self.asides:
+            aside.resize(size)
 
     def respell(self) -> None:
         """Spell the words in one way: composed accents, no ligatures, and a soft hyphen only where it was printed."""
@@ -74,8 +85,8 @@ class Sheet:
 class Picture:
     """A page with no text yet."""
 
-    grey: bytes
-    """The image, as a PGM file."""
+    image: "Image"
+    """In shades of grey."""
     dpi: int | None
     sheet: Sheet
     """What is known without OCR."""

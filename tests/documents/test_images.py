@@ -3,7 +3,7 @@
 import shutil
 
 import pytest
-from PIL import Image, ImageChops, ImageOps
+from PIL import Image, ImageChops, ImageOps, TiffImagePlugin
 
 from kgplugin import Document, InputError, open_document
 from kgplugin.documents import cut_out, page_image
@@ -86,6 +86,63 @@ def test_pages_without_text_go_through_tesseract(scan, program, suffix):
         words,
     ]
     assert document.regions(0, 4)[0].box[:2] == pytest.approx(ink(image)[:2], abs=5)
+
+
+@pytest.mark.parametrize(("degrees", "suffix"), [(90, "png"), (180, "png"), (270, "tif"), (90, "pdf")])
+def test_a_turned_scan_is_read_upright_and_keeps_its_boxes(scan, program, degrees, suffix):
+    program("tesseract")
+    path = scan.with_name(f"turned.{suffix}")
+    Image.open(scan).rotate(degrees, expand=True).save(path, dpi=(300, 300))
+    document = open_document(path)
+    assert document.text.splitlines() == [text for _, _, text in LINES]
+    x, y, w, h = document.regions(0, 4)[0].box
+    amos = Image.open(scan)
+    amos.paste("white", (275, 0, 1200, 500))
+    amos.paste("white", (0, 265, 1200, 500))
+    assert (x, y, x + w, y + h) == pytest.approx(ink(amos.rotate(degrees, expand=True)), abs=5)
+
+
+@pytest.mark.parametrize("suffix", ["jpg", "tif"])
+def test_a_photograph_is_turned_as_the_camera_says(scan, program, saved, suffix):
+    program("tesseract")
+    exif, path = Image.Exif(), scan.with_name(f"photo.{suffix}")
+    exif[274] = 6
+    Image.open(scan).rotate(90, expand=True).save(path, exif=exif)
+    document = open_document(path)
+    assert document.text.splitlines() == [text for _, _, text in LINES]
+    assert document.regions(0, 4)[0].box[:2] == pytest.approx(ink(page_image(document, 1))[:2], abs=5)
+    unsized = saved("<html><div class='ocr_page'><span class='ocr_line'>Amos</span></div></html>", "photo.hocr")
+    assert open_document(unsized).pages[0].size == (1200, 500)
+
+
+def write_tiff(path, frames):
+    """Each frame is an image and its tags."""
+    with TiffImagePlugin.AppendingTiffWriter(path, new=True) as tiff:
+        for image, tags in frames:
+            image.save(tiff, "TIFF", tiffinfo=tags)
+            tiff.newFrame()
+    return path
+
+
+@pytest.mark.parametrize("tags", [{254: 1}, {254: 3}, {255: 2}, {}])
+@pytest.mark.parametrize("scaling", [Image.Resampling.LANCZOS, Image.Resampling.NEAREST])
+def test_the_reduced_copies_in_a_tiff_are_not_pages(scan, hocr, tags, scaling):
+    first, second = Image.open(scan), ImageOps.mirror(Image.open(scan))
+    thumbnail, half, late = (
+        first.resize((128, 53), scaling),
+        first.resize((600, 250), scaling),
+        second.resize((800, 333), scaling),
+    )
+    write_tiff(scan.with_name("book.tif"), [(thumbnail, tags), (first, {}), (half, tags), (second, {}), (late, tags)])
+    assert [page.scan.frame for page in open_document(hocr(LINES, LINES)).pages] == [1, 3]
+
+
+def test_a_smaller_page_with_other_words_is_no_thumbnail(scan, pdf, program):
+    program("tesseract")
+    other = pdf([(0, 0, LINES[0][2].replace("Amos", "Seth")), LINES[1]])
+    small = page_image(open_document(other), 1).crop((0, 0, 1200, 500)).resize((800, 333))
+    path = write_tiff(scan.with_name("book.tif"), [(Image.open(scan), {}), (small, {}), (small.reduce(2), {254: 1})])
+    assert [page.split()[0] for page in open_document(path).text.split("\f")] == ["Amos", "Seth"]
 
 
 def test_a_language_that_tesseract_lacks(scan, program):

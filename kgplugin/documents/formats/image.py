@@ -6,12 +6,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 
-from PIL import Image, ImageOps
+from PIL import ExifTags, Image, ImageOps
+from PIL.TiffImagePlugin import TiffImageFile
 
 from kgplugin.documents import limits
 from kgplugin.documents.files import File
 from kgplugin.documents.scans import scan_of
 from kgplugin.documents.sheets import Leaf, Picture, Sheet
+from kgplugin.documents.thumbnails import page_frames
 from kgplugin.errors import InputError
 
 KINDS = ("JPEG", "PNG", "TIFF", "JPEG2000", "WEBP", "GIF", "BMP", "PPM")
@@ -19,7 +21,7 @@ KINDS = ("JPEG", "PNG", "TIFF", "JPEG2000", "WEBP", "GIF", "BMP", "PPM")
 
 def leaves(file: File) -> Iterator[Leaf]:
     with _opened(file) as image:
-        for frame in range(getattr(image, "n_frames", 1) if image.format == "TIFF" else 1):
+        for frame in _page_frames(file, image):
             yield partial(_leaf, file, image, frame)
 
 
@@ -31,15 +33,25 @@ def render(file: File, frame: int) -> Image.Image:
 def size_of(file: File, frame: int) -> tuple[int, int]:
     with _opened(file) as image:
         image.seek(frame)
-        return image.size
+        # Pillow has already turned the size of a TIFF.
+        sideways = image.format != "TIFF" and image.getexif().get(ExifTags.Base.Orientation) in (5, 6, 7, 8)
+        return (image.height, image.width) if sideways else image.size
+
+
+def frames_of(file: File) -> list[int]:
+    """The frame of each page."""
+    with _opened(file) as image:
+        return _page_frames(file, image)
 
 
 def picture(image: Image.Image, dpi: float | None, sheet: Sheet) -> Picture:
-    grey = io.BytesIO()
-    image.convert("L").save(grey, "PPM")
     sheet.resize(image.size)
     # Cameras and screens say 72 or 96 whatever they show, and Tesseract does better to guess.
-    return Picture(grey.getvalue(), round(dpi) if dpi and dpi >= 100 else None, sheet)
+    return Picture(image.convert("L"), round(dpi) if dpi and dpi >= 100 else None, sheet)
+
+
+def _page_frames(file: File, image: Image.Image) -> list[int]:
+    return page_frames(image, partial(_upright, file, image)) if isinstance(image, TiffImageFile) else [0]
 
 
 def _leaf(file: File, image: Image.Image, frame: int) -> Picture:
