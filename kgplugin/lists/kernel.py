@@ -1,6 +1,19 @@
-"""The loops that run once for each character or word are compiled by Numba, and kept on disk after the first run."""
+"""Kernels are the compiled loops that run for each character or word. They work on arrays with named columns."""
+
+from typing import Any
+
+import numpy as np
 
 from kgplugin.jit import Function, jit
+
+Array = Any
+"""Its rows are read by column name inside kernels, which the stubs of NumPy do not describe."""
+Row = Any
+
+
+def row_type(integers: str, reals: str = "") -> Any:
+    columns = [(name, np.int32) for name in integers.split()] + [(name, np.float32) for name in reals.split()]
+    return np.dtype(columns, align=True)
 
 
 def kernel(function: Function) -> Function:

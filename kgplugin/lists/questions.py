@@ -7,7 +7,7 @@ from bisect import bisect_right
 
 import numpy as np
 
-from kgplugin.lists.arrays import Array
+from kgplugin.lists.kernel import Array
 from kgplugin.lists.model.tags import EXACTLY, FIRST_KIND, LEAD_IN
 from kgplugin.lists.records.tagged_text import TaggedText
 from kgplugin.lists.tokens.cue_words import EVENT, LINK

@@ -8,9 +8,9 @@ import numpy as np
 from kgplugin.lists.adapting.answer_constraints import constrain_starts
 from kgplugin.lists.adapting.label_alignment import Alignment
 from kgplugin.lists.adapting.passages import Passage
-from kgplugin.lists.arrays import Array
 from kgplugin.lists.bundled.bundle import Bundle
 from kgplugin.lists.bundled.conventions import Conventions
+from kgplugin.lists.kernel import Array
 from kgplugin.lists.model.constraints import OTHER_MOVES
 from kgplugin.lists.model.tags import FREE
 from kgplugin.lists.model.wrapper import Inventory, Label, Wrapper

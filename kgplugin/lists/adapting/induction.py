@@ -13,9 +13,9 @@ import numpy as np
 from kgplugin.lists.adapting.adapted_wrapper import AdaptedWrapper
 from kgplugin.lists.adapting.label_alignment import Alignment, align
 from kgplugin.lists.adapting.passages import Passage
-from kgplugin.lists.arrays import Array
 from kgplugin.lists.bundled.bundle import Bundle, bundle
 from kgplugin.lists.bundled.catalogue import bundled_name_for, bundled_names
+from kgplugin.lists.kernel import Array
 from kgplugin.lists.model.fitting import labelled_sequences, train
 from kgplugin.lists.model.tags import CONSTRAINT
 from kgplugin.lists.model.wrapper import Rates, Wrapper

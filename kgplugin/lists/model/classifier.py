@@ -12,8 +12,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from kgplugin.lists.arrays import Array, Row
-from kgplugin.lists.kernel import kernel
+from kgplugin.lists.kernel import Array, Row, kernel
 from kgplugin.lists.tokens.scanning import WORD
 
 ATOMS = 4

@@ -3,8 +3,7 @@
 The memory has the last cue and pronoun, whose facts are being given, and which paths are already filled.
 """
 
-from kgplugin.lists.arrays import Array, Row, row_type
-from kgplugin.lists.kernel import kernel
+from kgplugin.lists.kernel import Array, Row, kernel, row_type
 from kgplugin.lists.model.classifier import Features
 from kgplugin.lists.tokens.cue_words import EVENT, GIVEN, KIN, LEAD, LINK, NAME, WHO
 from kgplugin.lists.tokens.scanning import CAPITALISED, CAPITALS, CLOSES, OPENS, SEMICOLON, STOP

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kgplugin.lists.arrays import Array
+from kgplugin.lists.kernel import Array
 from kgplugin.lists.model import start_decoder, start_features, value_decoder, value_features
 from kgplugin.lists.model.classifier import Classifier, Weights, parts_table
 from kgplugin.lists.model.tags import FIRST_KIND, FIRST_LEAF, PREDICTION, allowed
@@ -53,8 +53,7 @@ class Inventory:
 
     @cached_property
     def rows(self) -> Array:
-        owners = [*dict.fromkeys(["", *(label.owner for label in self.labels)])]
-        leaves = self.leaves
+        leaves, owners = self.leaves, [*dict.fromkeys(["", *(label.owner for label in self.labels)])]
         rows = [(leaves.index(leaf), owners.index(owner), path == self.other) for path, leaf, owner, _ in self.labels]
         return np.array(rows, np.int32).view(value_features.LABEL).ravel()
 

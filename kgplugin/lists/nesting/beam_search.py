@@ -9,8 +9,7 @@ A list whose head was not found gets no parent rather than a wrong one.
 
 import numpy as np
 
-from kgplugin.lists.arrays import Array, Row, row_type
-from kgplugin.lists.kernel import kernel, mix
+from kgplugin.lists.kernel import Array, Row, kernel, mix, row_type
 from kgplugin.lists.model.tags import FIRST_KIND
 from kgplugin.lists.model.wrapper import Wrapper
 from kgplugin.lists.nesting.candidates import entries_of

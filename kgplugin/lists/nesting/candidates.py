@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from kgplugin.lists.arrays import Array, Row, row_type
-from kgplugin.lists.kernel import kernel, mix
+from kgplugin.lists.kernel import Array, Row, kernel, mix, row_type
 from kgplugin.lists.model.tags import FIRST_KIND, FURNITURE, LEAD_IN, PROSE
 from kgplugin.lists.tokens.cue_words import cue_id
 from kgplugin.lists.tokens.layout import FOLLOWED, style_of

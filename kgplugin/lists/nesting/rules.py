@@ -2,8 +2,7 @@
 
 from typing import NamedTuple
 
-from kgplugin.lists.arrays import Row
-from kgplugin.lists.kernel import kernel
+from kgplugin.lists.kernel import Row, kernel
 from kgplugin.lists.nesting.candidates import LED, LED_AGAIN, MID_LINE, PARAGRAPH, WRAPPED
 
 APART, RUN_IN, EITHER = range(3)

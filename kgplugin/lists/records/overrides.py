@@ -61,8 +61,7 @@ def with_overrides(records: list[Record], examples: Sequence[tuple[Sequence[Reco
 
 def with_known_parents(records: list[Record]) -> tuple[Record, ...]:
     """The records that have a field, each under one of those before it or under none."""
-    starts, kept = [record.start for record in records], []
-    known: set[int] = set()
+    starts, kept, known = [record.start for record in records], [], set[int]()
     for record in filter(attrgetter("fields"), records):
         if record.parent is not None and record.parent not in known:
             parent = _start_at(records, starts, record.parent)

@@ -8,7 +8,7 @@ from itertools import pairwise
 import numpy as np
 
 from kgplugin.lists.adapting.adapted_wrapper import AdaptedWrapper
-from kgplugin.lists.arrays import Array
+from kgplugin.lists.kernel import Array
 from kgplugin.lists.model.tags import FIRST_KIND, FURNITURE
 from kgplugin.lists.records.path_indexes import numbered
 from kgplugin.lists.tokens.cue_words import cue_id

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kgplugin.lists.arrays import Array
+from kgplugin.lists.kernel import Array
 
 LOWER, UPPER, DIGIT, SPACE, NEWLINE, PAGE, SYMBOL, QUOTES, DASH, PUNCTUATION = range(10)
 _CLASSES = {"\n": NEWLINE, "\f": PAGE} | dict.fromkeys("&*†‡+×∞~", SYMBOL) | dict.fromkeys('"„〃″', QUOTES)
@@ -51,13 +51,8 @@ def characters(text: str) -> Characters:
     described = [_described(chr(code)) for code in distinct.tolist()]
     classes[places] = np.array([char_class for char_class, _ in described], np.int8)[which]
     plain[places] = np.array([ord(letters[0]) for _, letters in described], np.int32)[which]
-    later = [
-        (at + 1, ord(letter))
-        for index, (_, letters) in enumerate(described)
-        if len(letters) > 1
-        for at in places[which == index].tolist()
-        for letter in letters[1:]
-    ]
+    ligatures = [(index, letters[1:]) for index, (_, letters) in enumerate(described) if len(letters) > 1]
+    later = [(at + 1, ord(char)) for index, rest in ligatures for at in places[which == index] for char in rest]
     if later:
         at, letter = np.array(later).T
         return Characters(np.insert(classes, at, LOWER), np.insert(plain, at, letter), np.insert(origin, at, at - 1))

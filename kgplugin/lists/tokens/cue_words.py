@@ -13,8 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from kgplugin.languages import vocabularies
-from kgplugin.lists.arrays import Array, Row, row_type
-from kgplugin.lists.kernel import kernel, mix
+from kgplugin.lists.kernel import Array, Row, kernel, mix, row_type
 from kgplugin.lists.tokens.characters import characters
 
 ROLES = ("", "event", "kin", "who", "lead", "section", "link", "name", "given", "place", "trade", "month", "qualifier")

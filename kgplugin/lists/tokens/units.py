@@ -4,8 +4,7 @@ A reader looks ahead and back by units, so that `b. March 3, 1772 at` and `b. 17
 word by word, so a field may be part of a unit or span several.
 """
 
-from kgplugin.lists.arrays import Array, Row
-from kgplugin.lists.kernel import kernel
+from kgplugin.lists.kernel import Array, Row, kernel
 from kgplugin.lists.tokens.cue_words import EVENT, LINK, MONTH, NAME, NO_ROLE, PLACE, QUALIFIER, TRADE, WHO, cue_id
 from kgplugin.lists.tokens.scanning import (
     BLANK,

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from kgplugin.lists.arrays import Array
+from kgplugin.lists.kernel import Array
 from kgplugin.lists.tokens.characters import DIGIT, SYMBOL, characters
 from kgplugin.lists.tokens.cue_words import language_of, lexicon
 from kgplugin.lists.tokens.layout import NEIGHBOURS, find_paging, find_sequences, look_for_lists, measure_lines
