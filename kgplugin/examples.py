@@ -2,8 +2,9 @@
 
 import hashlib
 import json
+import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from kgplugin.errors import InputError
 from kgplugin.records import Record, Span
@@ -22,6 +23,15 @@ def extent(records: Iterable[Record], within: Span | None) -> Span:
     """The stretch of text that some labels speak of."""
     spans = [span for record in records for span in record.spans()] + ([within] if within else [])
     return min(start for start, _ in spans), max(end for _, end in spans)
+
+
+def masked_but(text: str, spans: Iterable[Span], mask: str) -> str:
+    """The text with a mask for each character outside the spans. Offsets, words and lines stay in place."""
+    pieces, at = [], 0
+    for start, end in [*sorted(spans), (len(text), len(text))]:
+        pieces += [re.sub(r"[^ \n\f]", mask, text[at : max(at, start)]), text[max(at, start) : max(at, end)]]
+        at = max(at, end)
+    return "".join(pieces)
 
 
 @dataclass(frozen=True)
@@ -46,6 +56,11 @@ class Example:
     def overlaps(self, start: int, end: int) -> bool:
         """Whether it labels any of these characters, if only as no value."""
         return any(span[0] < end and start < span[1] for span in ([self.within] if self.within else self.records))
+
+    def without_context(self) -> "Example":
+        """With spaces for all but the labelled records."""
+        spans = (span for record in self.records for span in record.shifted(-self.offset).spans())
+        return replace(self, passage=masked_but(self.passage, spans, " "))
 
     def to_json(self) -> str:
         rows = [record.to_dict() for record in self.records]

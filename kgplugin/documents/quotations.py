@@ -154,7 +154,7 @@ def carry(example: Example, new_text: str, old_text: str | None = None) -> Examp
     """
     if example.document == text_hash(new_text):
         return example
-    if old_text and old_text.startswith(example.passage, example.offset):
+    if old_text:
         example = replace(example, offset=0, passage=old_text)
     records = [record.shifted(-example.offset) for record in example.records]
     within = example.within and (example.within[0] - example.offset, example.within[1] - example.offset)

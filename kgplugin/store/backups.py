@@ -6,7 +6,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from kgplugin.errors import InputError
-from kgplugin.store.backends.backend import OWN, Backend
+from kgplugin.examples import Example
+from kgplugin.store.backends.backend import OWN, Backend, Node
 from kgplugin.store.backends.changes import Change, data_block
 from kgplugin.store.backends.folder import Folder
 from kgplugin.store.catalogue.corrections import Corrected, kept_corrections
@@ -64,6 +65,8 @@ def _copy(source: Backend, target: Backend, keep_text: bool) -> None:
     for graph in OWN_GRAPHS:
         if graph not in (CATALOGUE, TEXTS, READINGS) and (nodes := source.nodes(graph)):
             named = {(graph, name): stored(node) for name, node in nodes.items() if not name.startswith("_:")}
+            if target.public and not keep_text:
+                named = {key: _without_context(node) for key, node in named.items()}
             target.commit(Change(named))
     for entry in entries:
         target.commit(_with_document(source, entry, target.public, keep_text))
@@ -74,6 +77,12 @@ def _copy(source: Backend, target: Backend, keep_text: bool) -> None:
         target.update(data_block("INSERT", None, triples))
     if base := Catalogue(source).base():
         target.commit(Catalogue(target).settled(base))
+
+
+def _without_context(node: Node) -> Node:
+    if "example" not in node:
+        return node
+    return {**node, "example": Example.from_json(node["example"]).without_context().to_json()}
 
 
 def _with_document(source: Backend, entry: Entry, public: bool, keep_text: bool) -> Change:

@@ -24,6 +24,7 @@ from kgplugin.store.hooks import Plugins
 from kgplugin.store.links import with_links_revised
 from kgplugin.store.loaded_graphs import LoadedGraphs
 from kgplugin.store.loading.building import Recipe, Task, build, is_current
+from kgplugin.store.loading.carrying import left_behind
 from kgplugin.store.loading.inbox import JOB, Inbox, Job, source_of
 from kgplugin.store.loading.loader import File, Loader
 from kgplugin.store.loading.reports import Report
@@ -77,6 +78,7 @@ class KnowledgeGraph(LoadedGraphs):
         language: str | None = None,
         keep_text: bool = False,
         keep_empty: bool = False,
+        replace: bool = False,
     ) -> Iterator[Report]:
         """A report for each file, in order, as it is written. One that fails does not stop the rest."""
         files = [files] if isinstance(files, File) else list(files)
@@ -88,6 +90,7 @@ class KnowledgeGraph(LoadedGraphs):
             "language": language,
             "keep_text": keep_text,
             "keep_empty": keep_empty,
+            "replace": replace,
         }
         loader = self._loader(shape, examples, source=source or Source(), **options)
         return loader.run(map(loader.task, files), Workers(min(jobs, len(files)), scheduler))
@@ -97,8 +100,9 @@ class KnowledgeGraph(LoadedGraphs):
         chosen, origin, change = self._shapes.choose(shape, files)
         lessons = {lesson.id: lesson for lesson in self.lessons(chosen)}
         for lesson in lessons_of(chosen.name, examples_of(examples, chosen)):
-            if lessons.setdefault(lesson.id, lesson) is lesson:
-                change.add(lesson.written())
+            if lesson.id not in lessons:
+                lessons[lesson.id] = lesson.for_store(self.backend.public)
+                change.add(lesson.written(self.backend.public))
         recipe = Recipe(chosen, self.base, self._plugins, (*lessons.values(),), origin, self.backend.public, **options)
         return Loader(self.backend, recipe, change)
 
@@ -136,10 +140,11 @@ class KnowledgeGraph(LoadedGraphs):
         return entry
 
     def drop(self, graph: str) -> Entry:
-        """Remove a graph and its document. Its examples and corrections stay, and hold again if it is loaded again."""
+        """Remove a graph and its document. Its examples and corrections stay, and hold in the next text of it."""
         with self.backend.writing():
             entry = self.entry(graph)
-            self.backend.commit(with_links_revised(self.backend, entry.removed()))
+            change = entry.removed().add(left_behind(self.backend, entry))
+            self.backend.commit(with_links_revised(self.backend, change))
         self._plugins.tell("graph_dropped", entry)
         return entry
 
@@ -151,7 +156,7 @@ class KnowledgeGraph(LoadedGraphs):
             lessons = lessons_of(chosen.shape.name, examples_of(examples, chosen.shape))
             for lesson in lessons:
                 if lesson.id not in kept:
-                    chosen.change.add(lesson.written())
+                    chosen.change.add(lesson.written(self.backend.public))
             if chosen.change:
                 self.backend.commit(chosen.change)
         return [kept.get(lesson.id, lesson) for lesson in lessons]
@@ -180,7 +185,7 @@ class KnowledgeGraph(LoadedGraphs):
         """
         with self.backend.writing():
             correction = correction_of(self, kind, [subject, *([other] if other else [])], by, **value)
-            self._amend(correction, correction.written(), made=True)
+            self._amend(correction, correction.written(self.backend.public), made=True)
             return kept_corrections(self.backend, correction.id)[0]
 
     def _amend(self, correction: Correction, change: Change, made: bool) -> None:

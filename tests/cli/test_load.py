@@ -125,7 +125,9 @@ def test_pages_read_a_part(run, tmp_path):
         row["page"] for row in csv.DictReader(run("query", "provenance", "--format", "csv").stdout.splitlines())
     } == {"2"}
     assert "(replaced)" in run("load", "book.txt").stderr
-    assert "has this text already" in run("load", "book.txt", "--pages", "2", status=1).stderr
+    assert "has these pages already" in run("load", "book.txt", "--pages", "2").stderr
+    assert "(replaced)" in run("load", "book.txt", "--pages", "2", "--replace").stderr
+    assert "Amos" not in run("query", "people").stdout
 
 
 def test_validate_finds_what_others_have_broken_and_drop_removes_it(run):

@@ -49,20 +49,6 @@ def test_another_name_is_another_source_unless_the_title_is_the_same(memory, inv
     assert memory.load(invent("copy.txt", 1, 10)).notes[0].endswith("has the same text as three.txt")
 
 
-def test_a_part_never_replaces_the_whole_unasked(memory, invent):
-    whole = memory.load(invent("a/book.txt", 1, 30))
-    with pytest.raises(InputError, match="in the longer book"):
-        memory.load(part := invent("b/book.txt", 1, 10))
-    overlap = memory.load(invent("c/book.txt", 1, 30, first=15))
-    assert (overlap.state, len(overlap.notes)) == ("new", 1)
-    assert memory.load(part, graph=whole.graph).state == "replaced"
-
-
-def test_a_file_that_was_shortened_in_place_replaces(memory, invent):
-    memory.load(invent("book.txt", 1, 30))
-    assert memory.load(invent("book.txt", 1, 15)).state == "replaced"
-
-
 @pytest.mark.parametrize("name", ["auburn", "ely", "franssen", "horton", "stephens"])
 def test_real_ocr_is_replaced_by_better_ocr_and_not_by_another_book(memory, corpus, tmp_path, name):
     other = "horton" if name != "horton" else "stephens"

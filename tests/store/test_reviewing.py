@@ -93,7 +93,7 @@ def test_corrections_are_carried_by_their_quotations_or_listed_and_kept(memory, 
     lost = memory.correct("value", iri("iii. Amos"), path="Name", value="Amoz")
     text = book.read_text()
     book.write_text("PREFACE\n\n" + text.replace("    iii. Amos, b. 1772, d. 1773.\n", ""))
-    [stranded] = memory.load(book).stranded
+    [stranded] = memory.load(book, replace=True).stranded
     assert stranded.startswith(f"correction {lost.id} (value: iii. Amos")
     assert {own.id: own.subjects for own in memory.corrections(graph)} == {
         same.id: (iri("ii. Ruth") + "/Marriage/Spouse", other),

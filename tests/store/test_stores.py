@@ -17,6 +17,10 @@ THEIR_TRIPLE = ox.Triple(ox.NamedNode("urn:a"), ox.NamedNode("urn:b"), ox.Litera
 PROSE = "carried away in the flood"
 
 
+def labels(examples):
+    return [example.without_context() for example in examples]
+
+
 def rows(kg, name, **values):
     return sorted(str(sorted(row.items())) for row in kg.query(name, **values))
 
@@ -85,7 +89,7 @@ def test_a_new_text_replaces_the_old_and_keeps_what_was_taught(kg, memory, book,
     book.write_text("PREFACE\n\nA word to the reader.\n\n" + good)
     report = kg.load(book)
     assert (report.state, report.graph, report.stranded) == ("replaced", graph, ())
-    assert kg.examples("family") == [lesson(book.read_text())]
+    assert labels(kg.examples("family")) == labels([lesson(book.read_text())])
     assert [row["birth"] for row in kg.query("people", name="Ruth")] == ["1768-10-01"]
     memory.load(book, examples=lesson(book.read_text()))
     assert len(kg.query("people")) == len(memory.query("people"))
@@ -156,7 +160,7 @@ def test_a_backup_restores_into_any_store(kg, where, memory, book, tmp_path, eve
     memory.backup(tmp_path / "copy")
     kg.restore(tmp_path / "copy")
     assert rows(kg, "children") == rows(memory, "children")
-    assert kg.examples() == memory.examples()
+    assert labels(kg.examples()) == labels(memory.examples())
     assert any(PROSE in str(quad) for quad in everything(kg)) != isinstance(where, str)
 
 

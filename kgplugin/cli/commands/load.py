@@ -37,8 +37,9 @@ _FIRST_QUERY = {"family": "children", "journal": "publications", "directory": "e
 @click.option("--url", help="Where the source can be found.")
 @click.option("--base", metavar="IRI", help="What new IRIs begin with. The store keeps the first one.")
 @click.option("--graph", metavar="IRI", help="Your own name for the document's graph.")
+@click.option("--replace", is_flag=True, help="Take the place of the book's stored text, even if passages are lost.")
 @keep_text_option
-@click.option("--stale", is_flag=True, help="Read again the stored documents whose shape or examples have changed.")
+@click.option("--stale", is_flag=True, help="Read again each document whose shape, examples or reader changed.")
 @click.option("--jobs", type=click.IntRange(1), metavar="N", help="Documents read at once.  [default: up to 4]")
 @click.option("--scheduler", metavar="ADDRESS", help="Read on this Dask cluster, whose workers must see the files.")
 @click.option("--output", "-o", metavar="DIR", help="Write N-Quads files here, in place of a store.")

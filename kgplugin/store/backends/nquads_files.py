@@ -10,7 +10,7 @@ from pathlib import Path
 import pyoxigraph as ox
 
 from kgplugin.atomic_files import written_whole
-from kgplugin.store.backends.backend import CATALOGUE, READINGS, TEXTS
+from kgplugin.store.backends.backend import CATALOGUE, READINGS, TEXTS, Node
 from kgplugin.store.backends.changes import Change
 from kgplugin.store.backends.pyoxigraph_store import PyoxigraphStore
 
@@ -26,6 +26,15 @@ class NQuadsFiles(PyoxigraphStore):
 
     def has_triples(self, graph: str) -> bool:
         return self._path(graph, "nq").exists()
+
+    def node(self, graph: str, subject: str) -> Node:
+        """A text is fetched from its graph's file only when a new one must be compared with it."""
+        if graph not in (TEXTS, READINGS) or not self.has_triples(subject):
+            return super().node(graph, subject)
+        with self._path(subject, "nq").open("rb") as file:
+            lines = [line for line in file if line.endswith(f"<{graph}> .\n".encode())]
+        (store := ox.Store()).load(b"".join(lines), ox.RdfFormat.N_QUADS)
+        return PyoxigraphStore(store).node(graph, subject)
 
     def commit(self, change: Change) -> None:
         bulky = {key: node for key, node in change.nodes.items() if key[0] in (TEXTS, READINGS)}

@@ -9,11 +9,13 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from kgplugin.documents import Document, carry
+import pyoxigraph as ox
+
+from kgplugin.documents import Document
 from kgplugin.examples import Example
 from kgplugin.facts import Naming
-from kgplugin.records import Field, Reading, Record
-from kgplugin.store.backends.backend import OWN, Backend
+from kgplugin.records import SURE, Field, Reading, Record
+from kgplugin.store.backends.backend import KG, OWN, Backend
 from kgplugin.store.backends.changes import Change
 from kgplugin.store.catalogue.entries import Entry
 from kgplugin.store.catalogue.examples import Lesson, quotation
@@ -37,6 +39,8 @@ class Anchor:
     """What the IRI of a thing inside the record adds to the record's."""
     subject: str = ""
     """The thing's IRI in the graph as it is now. Empty if the present text lacks the quotation."""
+    carried: bool = False
+    """Whether the user saw another text of the record than this one."""
 
     @property
     def record(self) -> Record:
@@ -66,18 +70,19 @@ class Correction:
     def subjects(self) -> tuple[str, ...]:
         return tuple(anchor.subject for anchor in self.anchors)
 
-    def written(self, graph: str | None = None) -> Change:
+    def written(self, public: bool, graph: str | None = None) -> Change:
         """One node for each anchor, so that loads of two graphs do not write over each other."""
         change = Change()
         for index, anchor in enumerate(self.anchors):
             if graph in (None, anchor.graph):
-                example = {"example": anchor.example.to_json(), "document": anchor.example.document}
+                quote = anchor.example.without_context() if public else anchor.example
+                example = {"example": quote.to_json(), "document": quote.document}
                 node = node_of(**vars(self) | vars(anchor) | example | {"anchors": None})
                 change.nodes[CORRECTIONS, f"{OWN}correction:{self.id}:{index}"] = node
         return change
 
     def removed(self) -> Change:
-        return Change({key: {} for key in self.written().nodes})
+        return Change({key: {} for key in self.written(public=False).nodes})
 
     def is_stranded(self, entry: Entry) -> bool:
         return any(own.graph == entry.graph and own.example.document != entry.document for own in self.anchors)
@@ -105,18 +110,9 @@ def kept_corrections(backend: Backend, *having: str, kept_in: str = CORRECTIONS)
     return sorted(found.values(), key=lambda correction: correction.order)
 
 
-def carried(corrections: Iterable[Correction], entry: Entry, document: Document, is_new_text: bool) -> list[Correction]:
-    """Those that belong to the graph, moved to its text. An anchor that is not found keeps its old quotation."""
-
-    def moved(anchor: Anchor) -> Anchor:
-        if (anchor.shape, anchor.example.document) == (entry.shape, entry.document):
-            return replace(anchor, graph=entry.graph)
-        if anchor.graph == entry.graph and is_new_text:
-            return replace(anchor, example=carry(anchor.example, document.text) or anchor.example)
-        return anchor
-
-    found = (replace(own, anchors=tuple(map(moved, own.anchors))) for own in corrections)
-    return [own for own in found if any(anchor.graph == entry.graph for anchor in own.anchors)]
+def corrected_graphs(backend: Backend) -> set[str]:
+    rows = backend.select("triples", CORRECTIONS, property=ox.NamedNode(f"{KG}graph"))
+    return {row["value"].value for row in rows}
 
 
 class Corrected:
@@ -197,8 +193,11 @@ class Corrected:
             fields += [field for field in record.fields if field.path in paths]
         else:
             fields = [*record.fields]
-        self._records[start] = _vouched(record, tuple(field._replace(confidence=1.0) for field in fields))
-        self.checked.add(start)
+        fields = [field._replace(confidence=1.0) for field in fields]
+        revised = _with_additions(fields, record.fields) if correction.anchors[0].carried else fields
+        self._records[start] = _vouched(record, tuple(revised))
+        if revised == fields:
+            self.checked.add(start)
 
     def _apply(self, correction: Correction) -> None:
         anchor, *others = correction.anchors
@@ -254,6 +253,23 @@ class Corrected:
 
 def _vouched(record: Record, fields: tuple[Field, ...]) -> Record:
     return record._replace(fields=fields, confidence=1.0, parent_confidence=1.0)
+
+
+def _with_additions(checked: list[Field], read: Sequence[Field]) -> list[Field]:
+    """The checked values, and the sure ones that a better text adds to them or makes longer."""
+    fields, agreed = [*checked], {field[:3] for field in read}
+    for new in (field for field in read if field.confidence >= SURE):
+        in_place = [old for old in checked if _shared(old, new) > 0 and not (old.inferred or new.inferred)]
+        in_path = [old for old in checked if old.path == new.path and (old[:3] not in agreed or old[:3] == new[:3])]
+        if not (in_place or in_path):
+            fields.append(new)
+        elif in_place == in_path and len(in_place) == 1 and (old := in_place[0]) in fields and _extends(new, old):
+            fields[fields.index(old)] = new
+    return sorted(fields, key=lambda field: field.start) if fields != checked else checked
+
+
+def _extends(new: Field, old: Field) -> bool:
+    return new.start <= old.start and old.end <= new.end and new[:3] != old[:3]
 
 
 def _shared(one: Record | Field, other: Record | Field) -> int:

@@ -8,6 +8,7 @@ from kgplugin.errors import InputError
 from kgplugin.facts import document_of
 from kgplugin.store.backends.backend import OWN, Backend
 from kgplugin.store.backends.changes import Change
+from kgplugin.store.catalogue.files import checksum_of, places_of
 from kgplugin.store.catalogue.nodes import CATALOGUE, READINGS, TEXTS, from_node, node_of, readable
 from kgplugin.store.errors import NotFound
 from kgplugin.store.querying.terms import checked_iri
@@ -44,12 +45,14 @@ class Entry:
     shape_from: str = field(default="", repr=False)
     """The bundled name, file or graph that the shape was read from."""
     wrapper: str = field(default="", repr=False)
-    """A digest of what the reader was made from: version, shape, examples and plug-ins."""
+    """A digest of what the reader was made from: code, weights, shape, examples and plug-ins."""
     stem: str = field(default="", repr=False)
     place: str = field(default="", repr=False)
     """A digest of the file's path."""
+    checksum: str = field(default="", repr=False)
+    """A digest of the file's bytes."""
     content: str = field(default="", repr=False)
-    """A digest of the file's place and bytes, and of the options it was opened with."""
+    """A digest of the file's place and bytes, and of the code and options that opened it."""
     pages: str = field(default="", repr=False)
     """A digest of the document's pages and boxes."""
     sketch: str = field(default="", repr=False)
@@ -61,7 +64,7 @@ class Entry:
     @property
     def clues(self) -> set[str]:
         """What another text of the same source may share with this one."""
-        clues = (self.document, self.source_id, self.place, self.stem, self.title, self.url)
+        clues = (self.document, self.source_id, self.place, self.file_name, self.stem, self.title, self.url)
         return {clue for clue in clues if clue}
 
     def written(self) -> Change:
@@ -95,7 +98,7 @@ class Catalogue:
         return from_node(Entry, node, graph=graph) if "madeBy" in node else None
 
     def find(self, name: str) -> Entry:
-        """By the IRI of the graph, of its document or of a span or thing in it, or by the name of its file."""
+        """By the IRI of the graph, of its document or of a span or thing in it, or by its file's path or name."""
         try:
             if entry := self.entry(name):
                 return entry
@@ -106,13 +109,29 @@ class Catalogue:
             found = [entry for entry in self.entries(document) if entry.document == document]
             found = ([entry for entry in found if f"/{document}/{entry.shape}/" in name] or found)[:1]
         else:
-            file_name = Path(name).name
-            found = [entry for entry in self.entries(file_name) if entry.file_name == file_name != ""]
+            found = self._of_file(name)
         if not found:
             raise NotFound(f"{name}: no such graph or document in the store: `kgplugin graphs` lists them")
         if len(found) > 1:
             raise InputError(f"{name} has several graphs: name one of {', '.join(entry.graph for entry in found)}")
         return found[0]
+
+    def _of_file(self, name: str) -> list[Entry]:
+        """A path means that path. A bare name means the file of that name here, if there is one, and else any."""
+        path = Path(name)
+        places = places_of(path)
+        entries = self.entries(*places, path.name) if name else []
+        if here := [entry for entry in entries if entry.place in places]:
+            return here
+        named = [entry for entry in entries if entry.file_name == path.name != ""]
+        found = named if path.name == name else []
+        if found and path.is_file():
+            checksum = checksum_of(path)
+            found = [entry for entry in named if entry.checksum in ("", checksum)]
+        if named and not found:
+            graphs = ", ".join(entry.graph for entry in named)
+            raise NotFound(f"{name}: was not loaded. Another file called {path.name} was, as {graphs}")
+        return found
 
     def claim(self, graph: str) -> Entry | None:
         """The entry of a graph that we may write, if it has one."""

@@ -1,18 +1,16 @@
 """The examples that a store keeps. A lesson is one of them, with what is needed to list it and to take it back."""
 
 import time
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from kgplugin.documents import Document, carry
 from kgplugin.errors import InputError
 from kgplugin.examples import Example
 from kgplugin.readers import read_examples
 from kgplugin.shapes import Shape
 from kgplugin.store.backends.backend import OWN, Backend
 from kgplugin.store.backends.changes import Change
-from kgplugin.store.catalogue.entries import Entry
 from kgplugin.store.catalogue.nodes import EXAMPLES, digest, from_node, node_of, now
 
 Examples = str | Path | Example | Iterable[str | Path | Example] | None
@@ -26,14 +24,18 @@ class Lesson:
     time: str
     order: int
     stranded: str = ""
-    """The graph whose new text lacks this example's quotation. The example still teaches."""
+    """The graph that was dropped, or whose new text lacks this example's quotation. The example still teaches."""
 
     @property
     def key(self) -> tuple[str, str]:
         return EXAMPLES, f"{OWN}example:{self.id}"
 
-    def written(self) -> Change:
-        return Change({self.key: node_of(**vars(self) | {"example": self.example.to_json()})})
+    def for_store(self, public: bool) -> "Lesson":
+        """A store that others may read gets the labelled records, and none of the text around them."""
+        return replace(self, example=self.example.without_context()) if public else self
+
+    def written(self, public: bool) -> Change:
+        return Change({self.key: node_of(**vars(self) | {"example": self.for_store(public).example.to_json()})})
 
     def __str__(self) -> str:
         return f"example {self.id} ({quotation(self.example)})"
@@ -69,16 +71,3 @@ def lessons_of(shape: str, examples: Iterable[Example]) -> list[Lesson]:
     first = time.time_ns() // 1000
     named = {digest(shape, example.to_json())[:12]: example for example in examples}
     return [Lesson(name, shape, example, now(), first + n) for n, (name, example) in enumerate(named.items())]
-
-
-def carried_lessons(
-    lessons: Sequence[Lesson], earlier: Entry, document: Document, texts: Mapping[str, str]
-) -> list[Lesson]:
-    """Those of the earlier text's lessons that change, as they are moved to this text or stranded."""
-    moved = []
-    for lesson in lessons:
-        belongs = lesson.example.document == earlier.document or lesson.stranded == earlier.graph
-        if belongs and earlier.document != document.hash:
-            example = carry(lesson.example, document.text, texts.get(lesson.example.document))
-            moved.append(replace(lesson, example=example or lesson.example, stranded="" if example else earlier.graph))
-    return moved

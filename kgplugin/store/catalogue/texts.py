@@ -2,8 +2,8 @@
 
 import base64
 import json
-import re
 import zlib
+from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -12,7 +12,8 @@ from typing import Any
 
 from kgplugin.collecting import without_collecting
 from kgplugin.documents import Document
-from kgplugin.records import Field, Question, Reading, Record
+from kgplugin.examples import masked_but
+from kgplugin.records import Field, Question, Reading, Record, Span
 from kgplugin.store.backends.backend import Backend
 from kgplugin.store.backends.changes import Change
 from kgplugin.store.catalogue.entries import Entry
@@ -44,6 +45,26 @@ class Basis:
     """The start of a record, with the path and start of its value unless all of it was refused."""
 
 
+@dataclass(frozen=True)
+class StoredText:
+    """A graph's document, and where its facts stand."""
+
+    document: Document
+    values: tuple[Span, ...]
+
+    @classmethod
+    def of(cls, backend: Backend, entry: Entry) -> "StoredText":
+        """In a text that has given no fact yet, any passage may hold one."""
+        document, records = kept_document(backend, entry), kept_basis(backend, entry).reading.sure()
+        values = tuple(sorted((field.start, field.end) for record in records for field in record.fields))
+        return cls(document, values or ((0, len(document.text)),))
+
+    def cites(self, span: Span) -> bool:
+        """Whether a span has more of a value than a few letters at its edge."""
+        near = self.values[max(0, bisect_left(self.values, span) - 1) : bisect_left(self.values, (span[1], 0))]
+        return any(min(end, span[1]) - max(start, span[0]) > 3 for start, end in near)
+
+
 def cited_only(document: Document, basis: Basis, corrected: Reading) -> tuple[Document, Basis]:
     """For a public store: only the records that give facts, or would if a correction were taken back."""
     if isinstance(document, Passages):
@@ -54,11 +75,9 @@ def cited_only(document: Document, basis: Basis, corrected: Reading) -> tuple[Do
     spans = [(record.start, record.end) for record in cited]
     spans += [(own.start, own.end) for record in (*cited, *records) for own in record.fields]
     spans += [record.lead_in for record in cited if record.lead_in]
-    text, pieces, at = document.text, [], 0
-    for start, end in [*sorted(spans), (len(text), len(text))]:
-        pieces += [re.sub(r"[^ \n\f]", MASK, text[at:start]), text[max(at, start) : end]]
-        at = max(at, end)
-    masked = Passages("".join(pieces), document.name, document.source, document.pages, document.hash)
+    masked = Passages(
+        masked_but(document.text, spans, MASK), document.name, document.source, document.pages, document.hash
+    )
     return masked, replace(basis, reading=Reading(records))
 
 

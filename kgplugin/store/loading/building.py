@@ -11,21 +11,24 @@ from pathlib import Path
 from kgplugin import __version__
 from kgplugin.collecting import without_collecting
 from kgplugin.documents import Document, Source, open_document
-from kgplugin.errors import InputError
 from kgplugin.examples import Example
 from kgplugin.facts import Naming, graph_of
 from kgplugin.readers import reader_for
 from kgplugin.records import Reading
+from kgplugin.resources import release_digest
 from kgplugin.shapes import Shape
 from kgplugin.store.backends.changes import Change
-from kgplugin.store.catalogue.corrections import Corrected, Correction, carried
+from kgplugin.store.catalogue.corrections import Corrected, Correction
 from kgplugin.store.catalogue.entries import Entry
-from kgplugin.store.catalogue.examples import Lesson, carried_lessons
+from kgplugin.store.catalogue.examples import Lesson
+from kgplugin.store.catalogue.files import stem_of
 from kgplugin.store.catalogue.nodes import digest, now
-from kgplugin.store.catalogue.texts import Basis, cited_only, kept
+from kgplugin.store.catalogue.texts import Basis, StoredText, cited_only, kept
 from kgplugin.store.hooks import Plugins
+from kgplugin.store.loading.carrying import Carrier
+from kgplugin.store.loading.placement import Choices, Placement, placement
 from kgplugin.store.loading.reports import Report
-from kgplugin.store.loading.sources import new_source_id, placement, sketch
+from kgplugin.store.loading.sketches import sketch
 
 
 @dataclass(frozen=True)
@@ -44,10 +47,13 @@ class Recipe:
     source: Source = field(default_factory=Source)
     pages: str | None = None
     language: str | None = None
+    replace: bool = False
+    release: str = field(default_factory=release_digest)
+    """Of the process that began the load, whatever its workers have installed."""
 
     @property
     def wrapper(self) -> str:
-        return digest(__version__, self.shape.hash, [lesson.id for lesson in self.lessons], self.plugins.names())
+        return digest(self.release, self.shape.hash, [lesson.id for lesson in self.lessons], self.plugins.names())
 
 
 @dataclass(frozen=True)
@@ -57,16 +63,24 @@ class Task:
     """For messages."""
     file: Path | Document
     place: str = ""
+    checksum: str = ""
     content: str = ""
     nominees: tuple[Entry, ...] = ()
     """Graphs that may be of the same source."""
     corrections: tuple[Correction, ...] = ()
-    taught_texts: Mapping[str, str] = field(default_factory=dict)
-    """By hash, the earlier texts that examples may have to be carried from."""
+    dropped: frozenset[str] = frozenset()
+    """The graphs that are gone, and have left examples or corrections."""
+    stored: Mapping[str, StoredText] = field(default_factory=dict)
+    """By graph, the texts of those nominees that are worth comparing."""
     is_stored: bool = False
     """Whether the document is from the store, and not from a file."""
     reading: Reading | None = None
     """Given when only the corrections have changed."""
+
+    @property
+    def choices(self) -> Choices:
+        recipe = self.recipe
+        return Choices(recipe.shape.name, self.place, recipe.pages, recipe.graph, recipe.replace)
 
 
 @dataclass(frozen=True)
@@ -76,18 +90,21 @@ class Target:
     graph: str
     source_id: str
     source: Source
-    earlier: Entry | None
-    """The graph that they replace."""
-    note: str = ""
+    placement: Placement
 
 
 @dataclass(frozen=True)
 class Built:
     report: Report
     document: Document
+    """As it was opened."""
     target: Target
     entry: Entry
     change: Change
+    moved: tuple[Lesson, ...] = ()
+    """The examples that were carried to this text, or stranded."""
+    corrections: tuple[Correction, ...] = ()
+    """Those that were."""
 
 
 def opened(recipe: Recipe, file: Path | Document) -> Document:
@@ -104,27 +121,18 @@ def read(document: Document, shape: Shape, examples: Sequence[Example], plugins:
 
 
 def target_of(task: Task, document: Document) -> Target:
-    recipe, note = task.recipe, ""
-    same, whole, overlapping = placement(document, task.nominees)
-    named = next((entry for entry in task.nominees if entry.graph == recipe.graph), None)
-    if named and not named.document:
-        raise InputError(f"{named.graph}: was made by {named.made_by}: choose another name")
-    if whole and (whole is named or (whole.place == task.place != "" and not recipe.pages and not recipe.graph)):
-        same = (whole,)  # the user says so, or has shortened the file
-    elif recipe.graph:  # another text, in another graph, is left alone
-        same = tuple(entry for entry in same if entry is named or entry.document == document.hash)
-    elif whole and whole.shape == recipe.shape.name:
-        hint = f"`--graph {whole.graph}` replaces that, and another --graph keeps both"
-        raise InputError(f"{task.name}: the store has this text already, in the longer {whole.file_name}: {hint}")
-    elif overlapping and overlapping.shape == recipe.shape.name:
-        note = f"{task.name}: shares some text with {overlapping.graph}, which is kept too"
-    if named and named not in same:
-        note = f"{task.name}: takes the place of {named.file_name} in {named.graph}"
-    earlier = next((entry for entry in same if entry.shape == recipe.shape.name), named)
-    source_id = same[0].source_id if same else new_source_id(document, task.nominees)
-    source = recipe.source | (same[0].source if same else Source()) | document.source
-    naming = Naming(recipe.base, source_id, recipe.graph or (earlier.graph if earlier else None))
-    return Target(naming.graph_iri(document.hash, recipe.shape.name), source_id, source, earlier, note)
+    recipe, placed = task.recipe, placement(document, task.nominees, task.stored, task.choices)
+    same, text = placed.source, placed.document.hash
+    source_id = same.source_id if same else _new_source_id(text, task.nominees)
+    source = recipe.source | (same.source if same else Source()) | placed.document.source
+    naming = Naming(recipe.base, source_id, recipe.graph or next((entry.graph for entry in placed.earlier), None))
+    return Target(naming.graph_iri(text, recipe.shape.name), source_id, source, placed)
+
+
+def _new_source_id(text: str, nominees: Sequence[Entry]) -> str:
+    """The hash of its first text, unless that text has begun another source already."""
+    taken = sorted(entry.document for entry in nominees if entry.source_id == text)
+    return digest(text, taken) if taken else text
 
 
 def is_current(entry: Entry, recipe: Recipe) -> bool:
@@ -143,60 +151,71 @@ def report_of(name: str, state: str, entry: Entry) -> Report:
 
 @without_collecting()
 def build(task: Task) -> Built:
-    recipe, document = task.recipe, opened(task.recipe, task.file)
-    target = target_of(task, document)
-    earlier, entry = target.earlier, _entry(task, document, target)
-    is_new_text = not (earlier and earlier.document == entry.document)
-    if earlier and not (is_new_text or task.reading) and earlier.pages == entry.pages and is_current(earlier, recipe):
-        notes = (f"{task.name}: has the same text as {earlier.file_name}",) * (earlier.file_name != entry.file_name)
+    recipe, given = task.recipe, opened(task.recipe, task.file)
+    target = target_of(task, given)
+    document, earlier, _, note, _ = target.placement
+    entry, notes = _entry(task, target), (f"{task.name}: {note}",) * bool(note)
+    is_new_text = all(old.document != entry.document for old in earlier)
+    is_unchanged = [(old.document, old.pages) for old in earlier] == [(entry.document, entry.pages)]
+    if is_unchanged and not task.reading and is_current(earlier[0], recipe):
         return Built(
-            replace(report_of(task.name, "unchanged", earlier), notes=notes), document, target, entry, Change()
+            replace(report_of(task.name, "unchanged", earlier[0]), notes=notes), given, target, entry, Change()
         )
 
-    moved = carried_lessons(recipe.lessons, earlier, document, task.taught_texts) if earlier else []
-    lessons = [*{lesson.id: lesson for lesson in (*recipe.lessons, *moved)}.values()]
+    carrier = Carrier(document, entry, [old.graph for old in earlier], task.dropped, _old_texts(task, given, target))
+    moved = {lesson.id: lesson.for_store(recipe.public) for lesson in carrier.lessons(recipe.lessons)}
+    lessons = [moved.get(lesson.id, lesson) for lesson in recipe.lessons]
     cited = replace(document, source=target.source)
     reading = task.reading or read(cited, recipe.shape, [lesson.example for lesson in lessons], recipe.plugins)
-    corrections = carried(task.corrections, entry, document, is_new_text)
+    corrections = carrier.corrections(task.corrections)
     corrected = Corrected(reading, entry.document, corrections, lessons)
     if is_new_text and not (corrected.reading.records or recipe.keep_empty):
-        return Built(Report(task.name, "empty"), document, target, entry, Change())
+        return Built(Report(task.name, "empty"), given, target, entry, Change())
 
     naming, sure = Naming(recipe.base, target.source_id, target.graph), corrected.reading.sure()
     facts = graph_of(cited, recipe.shape, sure, naming, corrected.decisions(naming))
-    doubtful = sum(len(own.fields) for own in corrected.reading.records) - sum(len(own.fields) for own in sure)
+    doubtful = sum(len(record.fields) for record in corrected.reading.records) - sum(len(r.fields) for r in sure)
     entry = replace(entry, quads=facts.quads, records=facts.records, facts=facts.facts, doubtful=doubtful)
     entry = replace(entry, refused=len(facts.refused))
-    refused = [(own.record.start, own.field and (own.field.path, own.field.start)) for own in facts.refused]
+    refused = [(fault.record.start, fault.field and (fault.field.path, fault.field.start)) for fault in facts.refused]
     basis = Basis(reading, facts.same, refused)
     if not entry.whole_text:
         cited, basis = cited_only(cited, basis, corrected.reading)
 
-    change = earlier.removed() if earlier and earlier.graph != entry.graph else Change()
+    change = Change()
+    for old in earlier:
+        change.add(old.removed())
     change.add(Change(graphs={entry.graph: facts.nquads})).add(kept(entry.graph, cited, basis, recipe.public))
-    for lesson in moved:
-        change.add(lesson.written())
-    for correction in set(corrected.renamed(naming, facts.same)).difference(task.corrections):
-        change.add(correction.written(entry.graph))
-    stranded = [*(own for own in moved if own.stranded), *(own for own in corrections if own.is_stranded(entry))]
+    for lesson in moved.values():
+        change.add(lesson.written(recipe.public))
+    changed = tuple(set(corrected.renamed(naming, facts.same)).difference(task.corrections))
+    for correction in changed:
+        change.add(correction.written(recipe.public, entry.graph))
+    stranded = [lesson for lesson in lessons if lesson.stranded == entry.graph and is_new_text]
     report = replace(
         report_of(task.name, "replaced" if earlier else "new", entry),
         refused=tuple(map(str, facts.refused)),
-        stranded=tuple(map(str, stranded)),
-        notes=(target.note,) if target.note else (),
+        stranded=tuple(map(str, [*stranded, *(fix for fix in corrections if fix.is_stranded(entry))])),
+        notes=notes,
     )
-    return Built(report, document, target, entry, change.add(entry.written()))
+    return Built(report, given, target, entry, change.add(entry.written()), tuple(moved.values()), changed)
 
 
-def stem_of(name: str) -> str:
-    """A file's name without its endings, so that book.txt and Book.hocr.gz have the same."""
-    return Path(name.casefold().removesuffix(".gz")).stem
+def _old_texts(task: Task, given: Document, target: Target) -> dict[str, str | None]:
+    """By hash, the other texts that this load's examples and corrections may have been made on."""
+    texts: dict[str, str | None] = {given.hash: given.text}
+    for old in target.placement.earlier:
+        texts[old.document] = task.stored[old.graph].document.text if old.graph in task.stored else None
+    texts.pop(target.placement.document.hash, None)
+    return texts
 
 
-def _entry(task: Task, document: Document, target: Target) -> Entry:
-    recipe, earlier = task.recipe, target.earlier
+def _entry(task: Task, target: Target) -> Entry:
+    recipe, document = task.recipe, target.placement.document
+    earlier = next(iter(target.placement.earlier), None)
     if earlier and task.reading is not None:
         return replace(earlier, time=now())
+    file = earlier if earlier and (task.is_stored or target.placement.is_stored) else task
     return Entry(
         target.graph,
         version=__version__,
@@ -211,8 +230,9 @@ def _entry(task: Task, document: Document, target: Target) -> Entry:
         shape_from=recipe.shape_from or (earlier.shape_from if earlier else ""),
         wrapper=recipe.wrapper,
         stem=stem_of(document.name),
-        place=task.place,
-        content=task.content,
+        place=file.place,
+        checksum=file.checksum,
+        content=file.content,
         pages=digest(*((p.start, p.number, p.printed, p.boxes, not recipe.public and p.scan) for p in document.pages)),
         sketch=sketch(document.text),
     )

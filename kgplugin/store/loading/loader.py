@@ -4,13 +4,12 @@ A worker is told what the catalogue said of its file when it began. That is chec
 the document is built again if it is no longer true. So any number of workers give the quads of a serial run.
 """
 
-import hashlib
-import os
 import time
 from collections import deque
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import nullcontext
 from dataclasses import replace
+from functools import cached_property
 from itertools import chain
 from pathlib import Path
 
@@ -18,12 +17,14 @@ from kgplugin.documents import Document
 from kgplugin.errors import InputError
 from kgplugin.store.backends.backend import Backend
 from kgplugin.store.backends.changes import Change
-from kgplugin.store.catalogue.corrections import kept_corrections
+from kgplugin.store.catalogue.corrections import corrected_graphs, kept_corrections
 from kgplugin.store.catalogue.entries import Catalogue, Entry
+from kgplugin.store.catalogue.files import checksum_of, places_of, stem_of
 from kgplugin.store.catalogue.nodes import digest
-from kgplugin.store.catalogue.texts import kept_document
+from kgplugin.store.catalogue.texts import StoredText, kept_document
 from kgplugin.store.links import with_links_revised
 from kgplugin.store.loading.building import Built, Recipe, Task, is_current, report_of, target_of
+from kgplugin.store.loading.placement import worth_comparing
 from kgplugin.store.loading.reports import Report
 from kgplugin.store.loading.workers import Finished, Workers, attempt
 
@@ -47,13 +48,14 @@ class Loader:
             task = Task(recipe, name or file.name or "the text", file, place and digest(place))
         else:
             path = Path(file).absolute()
-            content = digest(path, _fingerprint(path), recipe.pages, recipe.language)
-            task = Task(recipe, name or str(file), path, digest(place or path), content)
+            here, checksum = places_of(path)[0], checksum_of(path)
+            content = digest(here, checksum, recipe.pages, recipe.language, recipe.release, recipe.replace)
+            task = Task(recipe, name or str(file), path, digest(place) if place else here, checksum, content)
         nominees = self._nominees([task.place] if task.place else [], recipe.graph)
         for entry in nominees:
             if task.content == entry.content != "" and is_current(entry, recipe):
                 return report_of(task.name, "unchanged", entry)
-        return self._informed(task, nominees)
+        return self._with_curation(self._with_texts(task, nominees, nominees), [entry.graph for entry in nominees])
 
     def again(self, entry: Entry) -> Task | Report:
         """The work for a document that the store has."""
@@ -63,19 +65,25 @@ class Loader:
         if not entry.whole_text:
             return Report(name, "failed", error=f"{name}: the store has only its cited passages: load the file again")
         recipe, document = replace(self.recipe, graph=entry.graph), kept_document(self._backend, entry)
-        return self._informed(Task(recipe, name, document, entry.place, entry.content, is_stored=True), [entry])
+        return self._with_curation(Task(recipe, name, document, nominees=(entry,), is_stored=True), [entry.graph])
 
-    def _informed(self, task: Task, nominees: Sequence[Entry], *having: str) -> Task:
-        having += tuple(entry.graph for entry in nominees if entry.shape == task.recipe.shape.name)
-        corrections = kept_corrections(self._backend, *having) if having else ()
-        taught = {lesson.example.document for lesson in task.recipe.lessons}
-        earlier = (
-            own
-            for own in nominees
-            if own.document in taught and own.whole_text and (not own.content or own.content != task.content)
-        )
-        texts = {own.document: kept_document(self._backend, own).text for own in earlier}
-        return replace(task, nominees=tuple(nominees), corrections=tuple(corrections), taught_texts=texts)
+    def _with_texts(self, task: Task, nominees: Sequence[Entry], compared: Sequence[Entry]) -> Task:
+        known = {entry: task.stored.get(entry.graph) for entry in task.nominees}
+        texts = (entry for entry in compared if entry.document)
+        stored = {entry.graph: known.get(entry) or StoredText.of(self._backend, entry) for entry in texts}
+        return replace(task, nominees=tuple(nominees), stored=stored)
+
+    def _with_curation(self, task: Task, having: Sequence[str]) -> Task:
+        """With the examples as they are now, and the corrections of these graphs and documents, and of dropped ones."""
+        dropped = frozenset() if task.is_stored else self._dropped
+        corrections = kept_corrections(self._backend, *having, *dropped) if having or dropped else ()
+        recipe = replace(task.recipe, lessons=self.recipe.lessons)
+        return replace(task, recipe=recipe, corrections=tuple(corrections), dropped=dropped)
+
+    @cached_property
+    def _dropped(self) -> frozenset[str]:
+        graphs = corrected_graphs(self._backend) | {lesson.stranded for lesson in self.recipe.lessons}
+        return frozenset(graph for graph in graphs if graph and not self._catalogue.entry(graph))
 
     def _nominees(self, clues: Collection[str], graph: str | None) -> list[Entry]:
         found = self._catalogue.entries(*clues) if clues else []
@@ -99,12 +107,17 @@ class Loader:
             written, due = written + size, time.monotonic() + LONGEST_WAIT
 
     def _commit(self, waiting: deque[Finished]) -> list[Report]:
-        """Write the leading documents together, up to one that may be of the same source as another of them."""
-        change, clues, reports, written = Change(), set[str](), [], []
+        """Write the leading documents together, up to one that may be of the same source as another of them.
+
+        A document that has taken over examples or corrections ends the batch, so that no other takes them too.
+        """
+        change, clues, reports, written = Change(), set[str](), [], list[Built]()
         with self._backend.writing() if any(isinstance(own, tuple) for own in waiting) else nullcontext():
             while waiting and sum(map(len, change.graphs.values())) < LARGEST_BATCH:
                 finished = waiting[0]
                 if isinstance(finished, tuple) and clues & finished[1].entry.clues:
+                    break
+                if written and (written[-1].moved or written[-1].corrections):
                     break
                 waiting.popleft()
                 built = finished if isinstance(finished, Report) else self._checked(*finished)
@@ -118,34 +131,31 @@ class Loader:
                 self._backend.commit(self._catalogue.settled(self.recipe.base).add(self._first).add(change))
                 self._first = Change()
         for built in written:
-            if (earlier := built.target.earlier) and earlier.graph != built.entry.graph:
-                self.recipe.plugins.tell("graph_dropped", earlier)
+            moved = {lesson.id: lesson for lesson in built.moved}
+            lessons = tuple(moved.get(lesson.id, lesson) for lesson in self.recipe.lessons)
+            self.recipe = replace(self.recipe, lessons=lessons)
+            for earlier in built.target.placement.earlier:
+                if earlier.graph != built.entry.graph:
+                    self.recipe.plugins.tell("graph_dropped", earlier)
             self.recipe.plugins.tell("graph_loaded", built.entry)
         return reports
 
     def _checked(self, task: Task, built: Built) -> Built | Report:
+        document, target = built.document, built.target
+        present = replace(task, file=document)
         try:
-            nominees = self._nominees(built.entry.clues, task.recipe.graph)
-            present = replace(task, file=built.document, nominees=tuple(nominees))
-            target = built.target if present.nominees == task.nominees else target_of(present, built.document)
+            nominees = self._nominees({*built.entry.clues, document.hash, stem_of(document.name)}, task.recipe.graph)
+            if tuple(nominees) != task.nominees:
+                compared = [] if task.is_stored else worth_comparing(document, nominees, task.choices)
+                present = self._with_texts(present, nominees, compared)
+                target = target_of(present, document)
         except InputError as error:
-            return Report(task.name, "failed", error=str(error))
-        if task.is_stored and not (target.earlier and target.earlier.document == built.entry.document):
+            return Report.of_failure(task.name, error)
+        earlier = target.placement.earlier
+        if task.is_stored and all(entry.document != built.entry.document for entry in earlier):
             return Report(task.name, "failed", error=f"{task.name}: was replaced or dropped while it was being read")
-        present = self._informed(present, [*filter(None, [target.earlier])], target.graph, built.entry.document)
-        if (target, present.corrections) == (built.target, task.corrections):
+        having = [*(entry.graph for entry in (*earlier, *task.nominees)), target.graph, target.placement.document.hash]
+        present = self._with_curation(present, having)
+        if (target, present.corrections, present.recipe) == (built.target, task.corrections, task.recipe):
             return built
-        return attempt(replace(present, nominees=tuple(nominees)))
-
-
-def _fingerprint(path: Path) -> object:
-    """A file's bytes, or the names, sizes and times of a folder's files. Opening it reports any fault."""
-    try:
-        if path.is_dir():
-            return sorted((str(own), own.stat().st_size, own.stat().st_mtime_ns) for own in path.rglob("*"))
-        if path.is_file():
-            with path.open("rb") as file:
-                return hashlib.file_digest(file, "sha256").hexdigest()
-    except OSError:
-        pass
-    return os.urandom(8)
+        return attempt(present)
