@@ -3,4 +3,4 @@
 from kgplugin.lines.classifier import BUNDLED, LineClassifier
 
 if __name__ == "__main__":
-    BUNDLED.write_text(LineClassifier().start_afresh().to_json() + "\n", encoding="utf-8")
+    BUNDLED.write_text(LineClassifier().train_on_synthetic().to_json() + "\n", encoding="utf-8")

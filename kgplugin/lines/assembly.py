@@ -19,7 +19,7 @@ BLANKS = {"notebook": "Notebook", "city": "City", "ititle": "Title", "isubtitle"
 """For the class that opens a block, its blank in the shape, from the highest rank down."""
 STACKED, MOST_STACKED = "Heading", 5
 FAMILIAR, STRANGE, MOST_CAUTION = 0.97, 0.8, 3
-"""A model that doubts much of an issue is wrong even where it is fairly sure. As the mean confidence in publications
+"""On an unfamiliar issue even the model's high confidences are too high. As the mean confidence in publications
 falls from the first number to the second, every confidence is raised to a power that grows from 1 to the third."""
 
 

@@ -9,24 +9,24 @@ from typing import NamedTuple
 import numpy as np
 
 from kgplugin.errors import InputError
-from kgplugin.lines.chain import UNKNOWN, Scores
 from kgplugin.lines.classes import CLASSES, check_issues
+from kgplugin.lines.crf import UNKNOWN, Scores
 from kgplugin.lines.features import Lexicon, describe
-from kgplugin.lines.invention import invented_issues
 from kgplugin.lines.model import BLANK, NIL, STATES, Model
+from kgplugin.lines.synthetic import synthetic_issues
 from kgplugin.lines.tokens import Column
-from kgplugin.lines.training import Lesson, adapt, train
+from kgplugin.lines.training import TrainingIssue, adapt, train
 from kgplugin.lines.words import DATA, read_words
 
 FORMAT = 3
 COVERS = 20
-"""How many invented issues lend their covers to labels that have none."""
+"""How many invented covers are added to training labels that have no cover."""
 BUNDLED = DATA / "model.json"
 _NAMES = np.array(list(CLASSES), dtype=object)
 
-Told = Mapping[int, str]
+KnownLabels = Mapping[int, str]
 """The classes that are known, by the index of the line."""
-Labelled = tuple[Sequence[str], Told]
+Labelled = tuple[Sequence[str], KnownLabels]
 
 
 class Classification(NamedTuple):
@@ -52,39 +52,43 @@ class LineClassifier:
 
     def learn(self, issues: Sequence[Labelled]) -> "LineClassifier":
         """Add to what this classifier knows, from issues of which any number of lines are labelled."""
-        if lessons := list(self._lessons(issues)):
-            self._model = adapt(self._trained(), lessons, self._lessons(_covers()))
+        if training := list(self._training_issues(issues)):
+            self._model = adapt(self._trained(), training, self._training_issues(_covers()))
         return self
 
-    def _lessons(self, issues: Iterable[Labelled]) -> Iterator[Lesson]:
-        for lines, told in issues:
+    def _training_issues(self, issues: Iterable[Labelled]) -> Iterator[TrainingIssue]:
+        for lines, known in issues:
             columns = describe(lines, self._lexicon)
-            if ((states := _states(told, len(lines))[columns["number"]]) != UNKNOWN).any():
-                yield Lesson(columns, states)
+            if ((states := _states(known, len(lines))[columns["number"]]) != UNKNOWN).any():
+                yield TrainingIssue(columns, states)
 
-    def start_afresh(self) -> "LineClassifier":
+    def train_on_synthetic(self) -> "LineClassifier":
         """Learn from the invented journals alone, as the bundled model did."""
-        self._model = train(list(self._lessons((lines, dict(enumerate(known))) for lines, known in invented_issues())))
+        self._model = train(
+            list(self._training_issues((lines, dict(enumerate(known))) for lines, known in synthetic_issues()))
+        )
         return self
 
     def predict(self, lines: Sequence[str]) -> list[str]:
         return self.classify(lines).labels
 
-    def classify(self, lines: Sequence[str], told: Told | None = None) -> Classification:
-        """The class of each line and its probability. Lines in `told` keep their class, and their neighbours adapt."""
+    def classify(self, lines: Sequence[str], known: KnownLabels | None = None) -> Classification:
+        """The class of each line and its probability. Lines in `known` keep their class, and their neighbours adapt."""
         states, confidence = np.full(len(lines), BLANK), np.ones(len(lines))
         pattern = np.zeros(len(lines), np.int64)
         columns = describe(lines, self._lexicon)
         if len(number := columns["number"]):
-            known = _states(told or {}, len(lines))[number]
-            states[number], confidence[number] = self._trained().decode(columns, known)
+            fixed = _states(known or {}, len(lines))[number]
+            states[number], confidence[number] = self._trained().decode(columns, fixed)
             pattern[number] = columns["two"]
         return Classification(_NAMES[states].tolist(), confidence, pattern)
 
     def _trained(self) -> Model:
         if self._model is None:
             bundled = _bundled()
-            self._model = (bundled if bundled._lexicon.words == self._lexicon.words else self.start_afresh())._trained()
+            self._model = (
+                bundled if bundled._lexicon.words == self._lexicon.words else self.train_on_synthetic()
+            )._trained()
         return self._model
 
     def to_json(self) -> str:
@@ -96,13 +100,13 @@ class LineClassifier:
     def from_json(cls, saved: str, name: str = "the model") -> "LineClassifier":
         try:
             row = json.loads(saved)
-            if (found := row["format"]) == FORMAT:
+            if (version := row["format"]) == FORMAT:
                 classifier = cls(row["words"])
                 classifier._model = Model.from_dict(row)
                 return classifier
         except (ValueError, LookupError, TypeError, AttributeError) as error:
             raise InputError(f"{name}: not a model of journal lines") from error
-        raise InputError(f"{name}: has format {found}, and this kgplugin reads {FORMAT}: upgrade it, or fit again")
+        raise InputError(f"{name}: has format {version}, and this kgplugin reads {FORMAT}: upgrade it, or fit again")
 
 
 @cache
@@ -112,12 +116,12 @@ def _bundled() -> LineClassifier:
 
 def _covers() -> Iterator[Labelled]:
     """Some invented issues, labelled only as far as their covers go."""
-    for lines, labels in islice(invented_issues(), COVERS):
+    for lines, labels in islice(synthetic_issues(), COVERS):
         yield lines, dict(enumerate(takewhile({"nil", "blank"}.__contains__, labels)))
 
 
-def _states(told: Told, length: int) -> Column:
+def _states(known: KnownLabels, length: int) -> Column:
     """A line with something on it that is labelled `blank` is to be left out, like `nil`."""
     states = np.full(length, UNKNOWN)
-    states[list(told)] = [min(STATES[label], NIL) for label in told.values()]
+    states[list(known)] = [min(STATES[label], NIL) for label in known.values()]
     return states

@@ -110,10 +110,12 @@ class Experiment:
 
     def matrix(self, case: Case, sets: dict[str, Matrix] | None = None) -> Matrix:
         chosen = [(sets or self._sets)[name] for name in case.sets]
-        return sparse.vstack([combine([own[rows] for own in chosen], case.window) for rows in self.rows], format="csr")
+        return sparse.vstack(
+            [combine([features[rows] for features in chosen], case.window) for rows in self.rows], format="csr"
+        )
 
-    def guesses(self, known: Column, tested: Column, cases: Sequence[Case]) -> Iterator[tuple[Case, list[str]]]:
-        """What each case says of the tested rows, having learned from the known ones alone."""
+    def predictions(self, known: Column, tested: Column, cases: Sequence[Case]) -> Iterator[tuple[Case, list[str]]]:
+        """Each case's labels for the tested rows, after training on the known rows alone."""
         sets = self._sets
         if self.learn_words:
             words = learn_vocabulary([self.lines[row] for row in known], self.labels[known].tolist())
@@ -125,13 +127,13 @@ class Experiment:
     def cross_validate(self, folds: int, cases: Sequence[Case] = CASES) -> Iterator[tuple[Case, Tally]]:
         """A tally of lines for each case and fold."""
         for known, tested in self.folds(folds):
-            for case, guess in self.guesses(known, tested, cases):
+            for case, guess in self.predictions(known, tested, cases):
                 yield case, Tally(len(tested), int((self.labels[tested] == guess).sum()))
 
     def test_unseen(self, cases: Sequence[Case] = CASES) -> Iterator[tuple[Case, Tally]]:
         """A tally for each case and issue that is trained on, over the other issues."""
         for known in self.rows if len(self.rows) > 1 else ():
             others = [rows for rows in self.rows if rows is not known]
-            for case, guess in self.guesses(known, np.arange(len(self.lines)), cases):
+            for case, guess in self.predictions(known, np.arange(len(self.lines)), cases):
                 tallies = (Tally.of(self.labels[rows].tolist(), [guess[row] for row in rows]) for rows in others)
                 yield case, sum(tallies, Tally())

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from kgplugin.lines import tokens as forms
-from kgplugin.lines.chain import BUCKETS
+from kgplugin.lines.crf import BUCKETS
 from kgplugin.lines.tokens import Column, tokenize
 
 Columns = dict[str, Column]
@@ -43,8 +43,8 @@ class Lexicon:
     def __init__(self, words: Mapping[str, str]) -> None:
         self.words = dict(words)
         self.numbers = {group: number for number, group in enumerate(dict.fromkeys(words.values()), 1)}
-        found = tokenize(list(words))
-        hashes = found.word[found.bounds[:-1]]
+        tokens = tokenize(list(words))
+        hashes = tokens.word[tokens.bounds[:-1]]
         order = hashes.argsort()
         self._hashes, self._groups = hashes[order], np.array([self.numbers[group] for group in words.values()])[order]
         self._maybe = np.zeros(BUCKETS, bool)  # spares most words the search
@@ -58,13 +58,13 @@ class Lexicon:
 
 
 def describe(lines: Sequence[str], lexicon: Lexicon) -> Columns:
-    found = tokenize(lines)
-    number = np.flatnonzero(np.diff(found.bounds))
+    tokens = tokenize(lines)
+    number = np.flatnonzero(np.diff(tokens.bounds))
     if not len(number):
         return {"number": number}
-    start, end = found.bounds[number], found.bounds[number + 1]
-    form, group = found.form, lexicon.groups(found.word)
-    word = np.where(group == lexicon.numbers.get("calendar", -1), 1, found.word)  # tomorrow's date reads the same
+    start, end = tokens.bounds[number], tokens.bounds[number + 1]
+    form, group = tokens.form, lexicon.groups(tokens.word)
+    word = np.where(group == lexicon.numbers.get("calendar", -1), 1, tokens.word)  # tomorrow's date reads the same
 
     def total(values: ArrayLike) -> Column:
         return np.add.reduceat(values, start, dtype=np.int64)
@@ -76,11 +76,11 @@ def describe(lines: Sequence[str], lexicon: Lexicon) -> Columns:
     words, shapes, groups = ([nth(values, n) for n in range(OPENING)] for values in (word, form, group))
     sorts = [np.where(group > 0, -group, shape) for group, shape in zip(groups, shapes, strict=True)]
     unlinked = group != lexicon.numbers.get("link", -1)
-    lower, capitalised = total((form == forms.LOWER) & unlinked & (found.width > 26)), total(form == forms.CAPITALISED)
+    lower, capitalised = total((form == forms.LOWER) & unlinked & (tokens.width > 26)), total(form == forms.CAPITALISED)
     upper = total(form == forms.UPPER)
     numbers = total((form >= forms.SHORT_NUMBER) & (form <= forms.LONG_NUMBER))
     gap = np.diff(number, prepend=-1)
-    width = total(found.width)
+    width = total(tokens.width)
     full = np.percentile(width, 80)
     colon = np.full(len(start), -1)
     for n in reversed(range(1, OPENING)):
@@ -108,7 +108,7 @@ def describe(lines: Sequence[str], lexicon: Lexicon) -> Columns:
         "end": np.where(unlinked[end - 1], np.where(last_form <= forms.INITIAL, 1, last_form), 0),
         "last group": last_group,
         "topic": group[latest] * (latest >= start),
-        "ends early": np.append(width[:-1] + found.width[start[1:]] < 0.9 * full, True),
+        "ends early": np.append(width[:-1] + tokens.width[start[1:]] < 0.9 * full, True),
         "case": np.select(
             [upper + capitalised + lower == 0, capitalised + lower == 0, upper > capitalised + lower, lower == 0,
              capitalised > lower],
@@ -121,11 +121,11 @@ def describe(lines: Sequence[str], lexicon: Lexicon) -> Columns:
         "listed": np.minimum(total(listed), 2),
         "fill": np.digitize(width / full, [0.2, 0.4, 0.6, 0.8, 0.92, 1.3]),
         "short": width < 0.85 * full,
-        "indent": np.digitize(found.indent[number], [1, 4, 12]),
+        "indent": np.digitize(tokens.indent[number], [1, 4, 12]),
         "gap": np.clip(gap - np.sort(gap)[len(gap) // 10], 0, 3),
-        "page": found.new_page.cumsum()[number],
+        "page": tokens.new_page.cumsum()[number],
         "repeats": np.digitize(_counts(key), [2, 3, 6]),
-        **_recurrence(key, found.amount[number]),
+        **_recurrence(key, tokens.amount[number]),
     }  # fmt: skip
     columns |= {f"pair {n}": mix(words[n], words[n + 1]) for n in range(1, OPENING - 1)}
     return columns | {f"word {n}": words[n] for n in range(1, OPENING)}
@@ -137,7 +137,7 @@ def _counts(values: Column) -> Column:
 
 
 def _recurrence(key: Column, amount: Column) -> Columns:
-    """How a line recurs like a running head, if it does so a page or more apart and all through the issue.
+    """Signs of a running head, for lines that recur a page or more apart and all through the issue.
 
     `period` is how evenly, from 0 to 4. `folio` is whether a number in it goes up by a page or two each time.
     """
@@ -251,7 +251,7 @@ def text_features(columns: Columns, kept: Column) -> Iterator[Column]:
     return _features(columns | more, FORM + WORDING)
 
 
-def likenesses(columns: Columns, kept: Column) -> list[Column]:
+def similarity_groups(columns: Columns, kept: Column) -> list[Column]:
     """Two groupings of the `kept` lines: those that say the same, and those that open alike after a like ending."""
     opening = mix(columns["two"][kept], columns["shape"][kept], _shifted(columns["ends early"][kept], -1))
     return [np.unique(values, return_inverse=True)[1] for values in (columns["key"][kept], opening)]

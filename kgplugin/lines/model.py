@@ -15,9 +15,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from kgplugin.lines.chain import UNKNOWN, Chain, Scores, add_votes, obey
 from kgplugin.lines.classes import CLASSES
-from kgplugin.lines.features import Columns, furniture_features, likenesses, text_features
+from kgplugin.lines.crf import UNKNOWN, Crf, Scores, add_votes, constrain
+from kgplugin.lines.features import Columns, furniture_features, similarity_groups, text_features
 from kgplugin.lines.tokens import Column
 
 Mask = NDArray[np.bool_]
@@ -32,48 +32,50 @@ CLOSING, FEWEST_CLOSINGS = 3.0, 10
 
 
 class Model(NamedTuple):
-    furniture: Chain
-    text: Chain
+    furniture: Crf
+    text: Crf
     trust: list[float]
-    """For each likeness, how far lines that have it can be trusted to share a class, from 0 to 1."""
+    """For each of the `similarity_groups`, how far its lines can be trusted to share a class, from 0 to 1."""
     closing: float
     """How far a closing formula can be trusted, from 0 to 1."""
-    wariness: float
-    """How much confidence an odd cut loses. It is 0 once the labels have shown what is odd in this journal."""
+    boundary_doubt: float
+    """The share of confidence that an unusual boundary loses. It is 0 once the journal has many labels."""
 
-    def decode(self, columns: Columns, told: Column) -> tuple[Column, Scores]:
-        """The state of each line and its probability. `told` has the states that are known."""
-        scores = self.furniture.scores(furniture_features(columns), len(told))
-        running, chances = self.furniture.decode(obey(scores, np.where(told == UNKNOWN, UNKNOWN, told == NIL)))
-        states, confidence = np.full(len(told), NIL), chances[:, 1].copy()
+    def decode(self, columns: Columns, known: Column) -> tuple[Column, Scores]:
+        """The state of each line and its probability. `known` has the labelled states."""
+        scores = self.furniture.scores(furniture_features(columns), len(known))
+        running, marginals = self.furniture.decode(constrain(scores, np.where(known == UNKNOWN, UNKNOWN, known == NIL)))
+        states, confidence = np.full(len(known), NIL), marginals[:, 1].copy()
         kept = np.flatnonzero(running == 0)
         scores = self.text.scores(text_features(columns, kept), len(kept))
-        states[kept], sure = self._agree(obey(scores, told[kept]), columns, kept, told[kept] != UNKNOWN)
+        states[kept], sure = self._decode_with_votes(
+            constrain(scores, known[kept]), columns, kept, known[kept] != UNKNOWN
+        )
         confidence[kept] = (1 - confidence[kept]) * sure + confidence[kept] * (states[kept] == NIL)
         return states, confidence
 
-    def _agree(self, scores: Scores, columns: Columns, kept: Column, told: Mask) -> tuple[Column, Scores]:
-        """The states after the issue's habits are heard, and how sure each is."""
+    def _decode_with_votes(self, scores: Scores, columns: Columns, kept: Column, known: Mask) -> tuple[Column, Scores]:
+        """Decode again with the votes of similar lines and the closing formula: the states, and their confidence."""
         states, first = self.text.decode(scores)
         closes, share, precision = closing_formula(states, columns["two"][kept])
         goes_on = np.where(closes, np.log1p(-precision), -np.log1p(-share)) * (states == BODY)
         scores[1:, BODY] += self.closing * CLOSING * goes_on[:-1]
-        groupings = likenesses(columns, kept)
-        chances, pull = first, np.where(np.arange(BLANK) == BODY, AGREEMENT / 2, AGREEMENT)
+        groupings = similarity_groups(columns, kept)
+        marginals, pull = first, np.where(np.arange(BLANK) == BODY, AGREEMENT / 2, AGREEMENT)
         for _ in range(ROUNDS):
-            drawn = scores.copy()
+            voted = scores.copy()
             for groups, trust in zip(groupings, self.trust, strict=True):
-                add_votes(drawn, chances, groups, trust * pull)
-            states, chances = self.text.decode(drawn)
-        chances = (first + chances) / 2  # a vote is weak evidence, so a line that needed it stays in some doubt
-        sure = chances[np.arange(len(states)), states]
+                add_votes(voted, marginals, groups, trust * pull)
+            states, marginals = self.text.decode(voted)
+        marginals = (first + marginals) / 2  # a vote is weak evidence, so a line that needed it stays in some doubt
+        sure = marginals[np.arange(len(states)), states]
         # Until a line like it is answered, a cut is in doubt as far as those lines are read as no cut, and wholly if
         # it leaves a publication of one line.
         alike = groupings[1]
-        cuts = 1 - np.bincount(alike, chances[:, BODY])[alike] / np.bincount(alike)[alike]
+        cuts = 1 - np.bincount(alike, marginals[:, BODY])[alike] / np.bincount(alike)[alike]
         cuts[1:][(states[1:] == FIRST) & (states[:-1] == FIRST)] = 0
-        unsettled = ~np.isin(states, [BODY, NIL]) & ~np.isin(alike, alike[told])
-        return states, sure - self.wariness * np.maximum(sure - cuts, 0) * unsettled
+        unsettled = ~np.isin(states, [BODY, NIL]) & ~np.isin(alike, alike[known])
+        return states, sure - self.boundary_doubt * np.maximum(sure - cuts, 0) * unsettled
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -81,20 +83,20 @@ class Model(NamedTuple):
             "text": self.text.to_dict(),
             "trust": self.trust,
             "closing": self.closing,
-            "wariness": self.wariness,
+            "wariness": self.boundary_doubt,
         }
 
     @classmethod
     def from_dict(cls, row: dict[str, Any]) -> "Model":
         same, opening = map(float, row["trust"])
-        furniture, text = Chain.from_dict(row["furniture"], 2), Chain.from_dict(row["text"], BLANK)
+        furniture, text = Crf.from_dict(row["furniture"], 2), Crf.from_dict(row["text"], BLANK)
         return cls(furniture, text, [same, opening], float(row["closing"]), float(row["wariness"]))
 
 
 def closing_formula(states: Column, openings: Column) -> tuple[Mask, float, float]:
-    """The lines that open as most publications' last lines do, the share of those that they are, and the reverse.
+    """The lines that open as most publications' last lines do, with their recall and precision as last lines.
 
-    Both shares are 0 if the issue has no such formula.
+    Both are 0 if the issue has no such formula.
     """
     body = states == BODY
     last = openings[:-1][body[:-1] & ~body[1:]]

@@ -12,9 +12,9 @@ from kgplugin.documents import read_text
 from kgplugin.errors import InputError
 from kgplugin.examples import Example, text_hash
 from kgplugin.lines.assembly import assemble, blocks_of
-from kgplugin.lines.choosing import suited
 from kgplugin.lines.classes import CLASSES, FURTHER, read_labelled, split_lines
-from kgplugin.lines.classifier import Classification, Labelled, LineClassifier, Told
+from kgplugin.lines.classifier import Classification, KnownLabels, Labelled, LineClassifier
+from kgplugin.lines.issue_selection import select_issues
 from kgplugin.lines.keeping import trained
 from kgplugin.records import Question, Reading, Record, Span
 from kgplugin.shapes import Shape
@@ -28,7 +28,7 @@ log = logging.getLogger("kgplugin")
 class _Choice(NamedTuple):
     document: str
     classifier: LineClassifier
-    told: Told
+    told: KnownLabels
     has_last: bool
     """Whether the example that was taught last is among those used."""
 
@@ -73,7 +73,7 @@ class JournalReader:
             about_this = not self._examples or self._examples[-1].document == document
             told = _told(_starts(lines), by_document.pop(document, []))
             others = [_excerpt(examples) for examples in by_document.values()]
-            issues = suited(lines, others)
+            issues = select_issues(lines, others)
             classifier = trained([*issues, (lines, told)] if told else issues)
             self._model = _Choice(document, classifier, told, about_this or others[-1] in issues)
         return self._model

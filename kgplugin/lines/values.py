@@ -21,10 +21,10 @@ def find_values(text: str, pieces: Sequence[Span]) -> Iterator[tuple[str, list[S
     """Each blank with its values in order. A value that is printed again is given once."""
     for name, patterns in _patterns().items():
         spans = [
-            found.span("value" if pattern.groupindex else 0)
+            match.span("value" if pattern.groupindex else 0)
             for pattern in patterns
             for piece in pieces
-            for found in pattern.finditer(text, *piece)
+            for match in pattern.finditer(text, *piece)
         ]
         values: dict[str, Span] = {}
         taken = 0

@@ -1,7 +1,7 @@
 import pytest
 
 from kgplugin import load_shape
-from kgplugin.lines.invention import invented_issues
+from kgplugin.lines.synthetic import synthetic_issues
 
 PAGE = """\
 nil       DIÁRIO DE SERRA CLARA
@@ -47,7 +47,7 @@ def page():
 @pytest.fixture(scope="session")
 def days():
     """The lines and labels of three issues of one invented journal, none of which the bundled model has seen."""
-    return [next(invented_issues(seed)) for seed in (4, 5, 6)]
+    return [next(synthetic_issues(seed)) for seed in (4, 5, 6)]
 
 
 @pytest.fixture

@@ -8,15 +8,15 @@ from hypothesis import strategies as st
 
 from kgplugin import InputError, LineClassifier
 from kgplugin.lines import CLASSES, read_words
-from kgplugin.lines.chain import BUCKETS, Chain, expectations
 from kgplugin.lines.classes import OPENED_BY
 from kgplugin.lines.classifier import BUNDLED
+from kgplugin.lines.crf import BUCKETS, Crf, expectations
 from kgplugin.lines.evaluation import Tally, read_journals, score_default
 from kgplugin.lines.features import Lexicon, describe
-from kgplugin.lines.invention import invented_issues
 from kgplugin.lines.model import STATES
+from kgplugin.lines.synthetic import synthetic_issues
 from kgplugin.lines.tokens import tokenize
-from kgplugin.lines.training import Lesson, _running_heads, _runs
+from kgplugin.lines.training import TrainingIssue, _running_heads, _runs
 
 
 def test_with_no_labels_the_bundled_model_reads_an_issue(days):
@@ -27,10 +27,10 @@ def test_the_bundled_model_has_only_features_that_its_sources_give():
     """If this fails, run `python -m kgplugin.lines`. To train it here would take half a minute."""
     saved, lexicon = json.loads(BUNDLED.read_text(encoding="utf-8")), Lexicon(read_words())
     given = np.zeros(BUCKETS, bool)
-    for lines, labels in invented_issues():
+    for lines, labels in synthetic_issues():
         columns = describe(lines, lexicon)
         states = np.array([STATES[labels[number]] for number in columns["number"]])
-        for run in _runs(lesson := Lesson(columns, states), _running_heads(lesson)):
+        for run in _runs(issue := TrainingIssue(columns, states), _running_heads(issue)):
             given[run.features] = True
     assert saved["words"] == lexicon.words
     assert all(given[feature] for chain in ("furniture", "text") for feature, _, _ in saved[chain]["weights"])
@@ -120,7 +120,7 @@ def test_case_accents_spaces_and_numbers_do_not_change_a_word():
 
 def test_decoding_agrees_with_trying_every_path():
     chance = np.random.default_rng(0)
-    scores, chain = chance.normal(size=(5, 3)), Chain([], chance.normal(size=(3, 3)))
+    scores, chain = chance.normal(size=(5, 3)), Crf([], chance.normal(size=(3, 3)))
     paths = np.array(list(product(range(3), repeat=5)))
     odds = np.exp(scores[range(5), paths].sum(axis=1) + chain.transitions[paths[:, :-1], paths[:, 1:]].sum(axis=1))
     best, chances = chain.decode(scores)
@@ -133,7 +133,7 @@ def test_decoding_agrees_with_trying_every_path():
 
 
 def test_a_saved_model_reads_the_same_and_a_newer_or_broken_one_is_refused(days, monkeypatch):
-    monkeypatch.setattr("kgplugin.lines.invention.PRINTINGS", 1)  # a word list of one's own trains from the start
+    monkeypatch.setattr("kgplugin.lines.synthetic.PRINTINGS", 1)  # a word list of one's own trains from the start
     model = LineClassifier({"vara": "court"}).fit([days[0][0]], [days[0][1]])
     saved = model.to_json()
     again = LineClassifier.from_json(saved).classify(days[1][0])

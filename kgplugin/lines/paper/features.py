@@ -66,19 +66,19 @@ class LineFeatures:
 
     def names(self, sets: Sequence[str], window: bool) -> list[str]:
         """What each column of `combine` says, to be read in a rule."""
-        own = {
+        names = {
             "general": list(GENERAL),
             "vocabulary": [f'has "{word}"' for word in self.words],
             "patterns": [f"matches /{pattern.pattern}/" for pattern in self.patterns],
         }
         places = ["line", "line before", "line after"] if window else ["line"]
-        return [f"{place} {feature}" for place in places for name in sets for feature in own[name]]
+        return [f"{place} {feature}" for place in places for name in sets for feature in names[name]]
 
 
 def combine(matrices: Sequence[Matrix], window: bool) -> Matrix:
     """The sets of one issue side by side and, for the sliding window, those of the line before and the line after."""
-    own = sparse.hstack(matrices, format="csr")
+    line = sparse.hstack(matrices, format="csr")
     if not window:
-        return own
-    edge = sparse.csr_matrix((1, own.shape[1]))
-    return sparse.hstack([own, sparse.vstack([edge, own[:-1]]), sparse.vstack([own[1:], edge])], format="csr")
+        return line
+    edge = sparse.csr_matrix((1, line.shape[1]))
+    return sparse.hstack([line, sparse.vstack([edge, line[:-1]]), sparse.vstack([line[1:], edge])], format="csr")

@@ -26,8 +26,8 @@ FEW = 10
 """Publications. With fewer, a change in confidence is chance, and a few labels get the benefit of the doubt."""
 
 
-def suited(lines: Sequence[str], issues: Sequence[Labelled]) -> list[Labelled]:
-    """Those of the same journal, and the last of all if it fits."""
+def select_issues(lines: Sequence[str], issues: Sequence[Labelled]) -> list[Labelled]:
+    """The issues of the same journal as `lines`, and the latest issue if its labels improve the reading."""
     if not issues:
         return []
     lexicon = Lexicon(read_words())
@@ -38,9 +38,8 @@ def suited(lines: Sequence[str], issues: Sequence[Labelled]) -> list[Labelled]:
     def shared(one: Column, other: Column) -> float:
         return float(np.isin(one, other).sum() / (len(one) or 1))
 
-    own = keys(lines)
-    theirs = (keys(other) for other, _ in issues)
-    alike = [max(shared(own, other), shared(other, own)) >= LEAST_SHARED for other in theirs]
+    text_keys, issue_keys = keys(lines), (keys(other) for other, _ in issues)
+    alike = [max(shared(text_keys, other), shared(other, text_keys)) >= LEAST_SHARED for other in issue_keys]
     chosen = [issue for issue, wanted in zip(issues, alike, strict=True) if wanted]
     if not alike[-1] and _fits(lines, issues[-1], chosen):
         chosen.append(issues[-1])

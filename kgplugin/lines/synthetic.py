@@ -33,58 +33,58 @@ def _rules() -> dict[str, list[str]]:
     return {name: choices.splitlines() for name, choices in blocks}
 
 
-def invented_issues(seed: int = 0) -> Iterator[tuple[list[str], list[str]]]:
+def synthetic_issues(seed: int = 0) -> Iterator[tuple[list[str], list[str]]]:
     """The lines and the labels of each issue."""
-    chance = random.Random(seed)
+    rng = random.Random(seed)
     for number, (issue, head) in enumerate(zip(_rules()["issue"] * PRINTINGS, cycle(_rules()["running head"]))):
-        text = _typeset(_expand(issue, chance, {}, {}), chance)
-        rows = _paginate(text, _expand(head, chance, {}, {}), "\f" * (number % 4 == 1), chance)
+        text = _typeset(_expand(issue, rng, {}, {}), rng)
+        rows = _paginate(text, _expand(head, rng, {}, {}), "\f" * (number % 4 == 1), rng)
         lines, labels = zip(*rows, strict=True)
         yield list(lines), list(labels)
 
 
-def _expand(choice: str, chance: random.Random, habits: dict[str, float], latest: dict[str, str]) -> str:
+def _expand(choice: str, rng: random.Random, habits: dict[str, float], latest: dict[str, str]) -> str:
     def fill(slot: re.Match[str]) -> str:
         mark, name, most, optional = slot.groups()
         if name == "page":
             return slot[0]
         if mark == "^" and name in latest:
             return latest[name]
-        times = 1 - bool(optional) + int(chance.random() * (2 if optional else int(most or 1)))
+        times = 1 - bool(optional) + int(rng.random() * (2 if optional else int(most or 1)))
         choices = _rules()[name.lower()]
-        draws = [habits.setdefault(name, chance.random()) if mark == "=" else chance.random() for _ in range(times)]
-        parts = [_expand(choices[int(draw * len(choices))], chance, habits, latest) for draw in draws]
+        draws = [habits.setdefault(name, rng.random()) if mark == "=" else rng.random() for _ in range(times)]
+        parts = [_expand(choices[int(draw * len(choices))], rng, habits, latest) for draw in draws]
         text = latest[name] = (" " if name.lower() == "reasons" else " / ").join(parts)
         return text.upper() if name.isupper() else text
 
-    numbered = re.sub("#", lambda _: str(int(chance.random() * 10)), choice)
+    numbered = re.sub("#", lambda _: str(int(rng.random() * 10)), choice)
     return re.sub(r"\{([=^])?([^{}*?]+)(?:\*(\d+))?(\?)?\}", fill, numbered)
 
 
-def _typeset(text: str, chance: random.Random) -> Iterator[Row]:
-    width, heading_width, spacing = chance.choice(WIDTHS), chance.choice(HEADING_WIDTHS), chance.choice(SPACINGS)
+def _typeset(text: str, rng: random.Random) -> Iterator[Row]:
+    width, heading_width, spacing = rng.choice(WIDTHS), rng.choice(HEADING_WIDTHS), rng.choice(SPACINGS)
     for label, block in re.findall(r"<(\w+)>([^<]*)", text):
         is_body = label == "iprocess"
-        if is_body and chance.random() < SHOUTED:
+        if is_body and rng.random() < SHOUTED:
             block = block.upper()
         paragraphs = [paragraph for paragraph in block.split(" / ") if paragraph]
-        if is_body and len(paragraphs) > 4 and chance.random() < RUN_ON:
+        if is_body and len(paragraphs) > 4 and rng.random() < RUN_ON:
             paragraphs[2:-1] = [" ".join(paragraphs[2:-1])]
         for number, paragraph in enumerate(paragraphs):
             capitals = sum(map(str.isupper, paragraph)) / len(paragraph)
             room = heading_width if label.endswith("title") else int(width / (1 + 0.4 * capitals))
             for place, line in enumerate(textwrap.wrap(paragraph, room)):
-                if chance.random() < spacing[2 if place else min(number, 1)]:
+                if rng.random() < spacing[2 if place else min(number, 1)]:
                     yield "", "blank"
                 yield line, label
                 label = FURTHER.get(label, label)
 
 
-def _paginate(rows: Iterator[Row], head: str, form_feed: str, chance: random.Random) -> Iterator[Row]:
+def _paginate(rows: Iterator[Row], head: str, form_feed: str, rng: random.Random) -> Iterator[Row]:
     page, left = 1, PAGE
     for row in rows:
         if left <= 0:
-            page, left = page + 1, int(PAGE * (0.9 + 0.2 * chance.random()))
+            page, left = page + 1, int(PAGE * (0.9 + 0.2 * rng.random()))
             yield from ((line, "nil") for line in (form_feed + head).replace("{page}", str(page)).split(" / "))
         yield row
         left -= 1

@@ -15,7 +15,7 @@ from kgplugin.lines.tokens import Column
 Scores = NDArray[np.float64]
 
 BUCKETS = 1 << 21
-NEVER = -40.0
+FORBIDDEN = -40.0
 """The score of what must not happen. It is finite so that a user's answers can always be obeyed."""
 UNKNOWN = -1
 ITERATIONS = 60
@@ -29,7 +29,7 @@ class Run(NamedTuple):
     states: Column
 
 
-class Chain:
+class Crf:
     def __init__(self, weights: ArrayLike, transitions: Scores) -> None:
         """`weights` has rows of a feature, a state and a weight. Those of the same feature and state add up."""
         given = np.array(weights, float).reshape(-1, 3)
@@ -45,26 +45,26 @@ class Chain:
         self.weights = np.column_stack([features[rows], states, self._table[rows, states]])
 
     @classmethod
-    def train(cls, runs: Sequence[Run], size: int, l1: float, l2: float) -> "Chain":
+    def train(cls, runs: Sequence[Run], size: int, l1: float, l2: float) -> "Crf":
         from sklearn_crfsuite import CRF  # takes seconds, and only training needs it
 
-        crf = CRF(c1=l1, c2=l2, max_iterations=ITERATIONS, all_possible_transitions=True)
+        trainer = CRF(c1=l1, c2=l2, max_iterations=ITERATIONS, all_possible_transitions=True)
         names = ([list(map(str, row)) for row in run.features.tolist()] for run in runs)
-        crf.fit(names, [list(map(str, run.states)) for run in runs])
-        learned = [(int(name), int(state), weight) for (name, state), weight in crf.state_features_.items()]
+        trainer.fit(names, [list(map(str, run.states)) for run in runs])
+        learned = [(int(name), int(state), weight) for (name, state), weight in trainer.state_features_.items()]
         transitions = np.zeros((size, size))
-        for (before, after), weight in crf.transition_features_.items():
+        for (before, after), weight in trainer.transition_features_.items():
             transitions[int(before), int(after)] = weight
         return cls(learned, transitions)
 
-    def plus(self, other: "Chain") -> "Chain":
-        return Chain(np.vstack([self.weights, other.weights]), self.transitions + other.transitions)
+    def plus(self, other: "Crf") -> "Crf":
+        return Crf(np.vstack([self.weights, other.weights]), self.transitions + other.transitions)
 
-    def times(self, factor: float) -> "Chain":
-        return Chain(self.weights * (1, 1, factor), self.transitions * factor)
+    def times(self, factor: float) -> "Crf":
+        return Crf(self.weights * (1, 1, factor), self.transitions * factor)
 
     def scores(self, features: Iterable[Column], length: int) -> Scores:
-        """How well each state suits each line."""
+        """The emission score of each state at each line."""
         scores = np.zeros((length, len(self.transitions)))
         for column in features:
             _add_weights(scores, column, self._rows, self._table)
@@ -72,38 +72,40 @@ class Chain:
 
     def decode(self, scores: Scores) -> tuple[Column, Scores]:
         """The likeliest sequence of states, and the probability of each state at each line."""
-        return _decode(_odds(scores), np.exp(self.transitions))[:2]
+        return _decode(_potentials(scores), np.exp(self.transitions))[:2]
 
     def to_dict(self) -> dict[str, Any]:
         weights = [(int(feature), int(state), weight) for feature, state, weight in self.weights.tolist()]
         return {"transitions": self.transitions.round(3).tolist(), "weights": weights}
 
     @classmethod
-    def from_dict(cls, row: dict[str, Any], size: int) -> "Chain":
+    def from_dict(cls, row: dict[str, Any], size: int) -> "Crf":
         return cls(row["weights"], np.array(row["transitions"], float).reshape(size, size))
 
 
-def obey(scores: Scores, states: Column) -> Scores:
+def constrain(scores: Scores, states: Column) -> Scores:
     """Rule out, in place, all but the known state of each line that has one."""
     known = np.flatnonzero(states != UNKNOWN)
     wanted = scores[known, states[known]]
-    scores[known] = wanted[:, None] + 5 * NEVER
+    scores[known] = wanted[:, None] + 5 * FORBIDDEN
     scores[known, states[known]] = wanted
     return scores
 
 
 def expectations(scores: Scores, transitions: Scores) -> tuple[float, Scores, Scores]:
-    """The log of all paths' summed odds, each line's chance of each state, and the expected count of each step."""
-    odds, steps = _odds(scores), np.exp(transitions)
-    _, chances, forward, backward = _decode(odds, steps)
-    arriving, onward = forward[:-1] @ steps, odds[1:] * backward[1:]
-    total = scores.max(axis=1).sum() + np.log(odds[0].sum()) + np.log((arriving * odds[1:]).sum(axis=1)).sum()
-    return total, chances, steps * (forward[:-1].T @ (onward / (arriving * onward).sum(axis=1, keepdims=True)))
+    """The log partition function, each line's marginals, and the expected count of each transition."""
+    potentials, steps = _potentials(scores), np.exp(transitions)
+    _, marginals, forward, backward = _decode(potentials, steps)
+    arriving, onward = forward[:-1] @ steps, potentials[1:] * backward[1:]
+    total = (
+        scores.max(axis=1).sum() + np.log(potentials[0].sum()) + np.log((arriving * potentials[1:]).sum(axis=1)).sum()
+    )
+    return total, marginals, steps * (forward[:-1].T @ (onward / (arriving * onward).sum(axis=1, keepdims=True)))
 
 
-def _odds(scores: Scores) -> Scores:
-    odds: Scores = np.exp(np.maximum(scores - scores.max(axis=1, keepdims=True), 5 * NEVER))
-    return odds
+def _potentials(scores: Scores) -> Scores:
+    potentials: Scores = np.exp(np.maximum(scores - scores.max(axis=1, keepdims=True), 5 * FORBIDDEN))
+    return potentials
 
 
 @jit("(f8[:, ::1], i8[::1], i4[::1], f8[:, ::1])")
@@ -115,22 +117,22 @@ def _add_weights(scores: Scores, features: Column, rows: NDArray[np.int32], weig
 
 
 @jit("(f8[:, ::1], f8[:, ::1], i8[::1], f8[::1])")
-def add_votes(scores: Scores, chances: Scores, groups: Column, pull: Scores) -> None:
+def add_votes(scores: Scores, marginals: Scores, groups: Column, pull: Scores) -> None:
     """Add to each line's scores the share of each state among the other lines of its group, times `pull`."""
-    sums, sizes = np.zeros_like(chances), np.bincount(groups)
+    sums, sizes = np.zeros_like(marginals), np.bincount(groups)
     for line, group in enumerate(groups):
         for state in range(len(pull)):
-            sums[group, state] += chances[line, state]
+            sums[group, state] += marginals[line, state]
     for line, group in enumerate(groups):
         for state in range(len(pull)):
-            scores[line, state] += pull[state] * (sums[group, state] - chances[line, state]) / sizes[group]
+            scores[line, state] += pull[state] * (sums[group, state] - marginals[line, state]) / sizes[group]
 
 
 @jit("(f8[:, ::1], f8[:, ::1])")
-def _decode(odds: Scores, steps: Scores) -> tuple[Column, Scores, Scores, Scores]:
+def _decode(potentials: Scores, steps: Scores) -> tuple[Column, Scores, Scores, Scores]:
     """Viterbi and forward-backward together, scaled at each line."""
-    length, size = odds.shape
-    best, forward, backward = odds.copy(), odds.copy(), np.ones((length, size))
+    length, size = potentials.shape
+    best, forward, backward = potentials.copy(), potentials.copy(), np.ones((length, size))
     came_from, path = np.zeros((length, size), np.int8), np.zeros(length, np.int64)
     forward[:1] /= forward[:1].sum()
     for line in range(1, length):
@@ -142,7 +144,7 @@ def _decode(odds: Scores, steps: Scores) -> tuple[Column, Scores, Scores, Scores
                 if best[line - 1, other] * steps[other, state] > top:
                     top, came_from[line, state] = best[line - 1, other] * steps[other, state], other
                 into += forward[line - 1, other] * steps[other, state]
-                out += steps[state, other] * odds[mirror + 1, other] * backward[mirror + 1, other]
+                out += steps[state, other] * potentials[mirror + 1, other] * backward[mirror + 1, other]
             best[line, state] *= top
             forward[line, state] *= into
             backward[mirror, state] = out
@@ -153,10 +155,10 @@ def _decode(odds: Scores, steps: Scores) -> tuple[Column, Scores, Scores, Scores
             best[line, state] /= best_sum
             forward[line, state] /= forward_sum
             backward[mirror, state] /= backward_sum
-    chances = forward * backward
+    marginals = forward * backward
     for line in range(length - 1, -1, -1):
         path[line] = best[line].argmax() if line == length - 1 else came_from[line + 1, path[line + 1]]
-        total = chances[line].sum()
+        total = marginals[line].sum()
         for state in range(size):
-            chances[line, state] /= total
-    return path, chances, forward, backward
+            marginals[line, state] /= total
+    return path, marginals, forward, backward
