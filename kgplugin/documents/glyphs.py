@@ -27,8 +27,8 @@ SAME_ROW = 0.6
 """How far apart in height the middles of two glyphs of one row may be."""
 LEVEL = 0.07
 """Glyphs whose feet differ by less stand on one baseline."""
-OVERPRINT = 0.15
-"""How far above or below a glyph its copy may be. Sideways it is half the glyph's width, so `ll` is two letters."""
+OVERPRINT, OVERPRINT_SHARE = 0.15, 0.65
+"""How far from a glyph its copy may be, and at most what share of its width, so that `ll` is two letters."""
 LEAN = 0.1
 """How far past the letter that it follows a combining accent may be, as in italics."""
 RISE, PLAIN_RISE, MOST_RISE = 0.12, 0.22, 0.65
@@ -171,7 +171,7 @@ def _printed_once(glyphs: Glyphs) -> Glyphs:
 def _twins(glyphs: Glyphs) -> tuple[Indices, Indices]:
     """Each pair of like glyphs in one spot, both ways round. Sorted by band, code and place, they come side by side."""
     (left, _, right, bottom), heights = glyphs.boxes, glyphs.heights
-    reach = np.maximum((right - left) / 2, LEVEL * heights)
+    reach = (OVERPRINT_SHARE * (right - left)).clip(LEVEL * heights, OVERPRINT * heights)
     bands, places = bottom / max(1.0, SAME_ROW * middle(heights)), glyphs.codes * _WIDTH + left
     pairs = [np.zeros((2, 0), np.intp)]
     for shift in (0, 0.5):

@@ -21,6 +21,8 @@ TURNS = ["1 0 0 1 0 0", "0 1 -1 0 600 0", "-1 0 0 -1 600 600", "0 -1 1 0 0 600"]
 FONTS = (
     "/Font << /F << /Type /Font /Subtype /Type1 /BaseFont /Courier /Encoding << /BaseEncoding /WinAnsiEncoding"
     " /Differences [1 /caron /dotlessi /acute /ff] >> /ToUnicode 6 0 R >>"
+    " /I << /Type /Font /Subtype /Type1 /BaseFont /Times-Italic >>"
+    " /H << /Type /Font /Subtype /Type1 /BaseFont /Helvetica >>"
     " /T << /Type /Font /Subtype /Type1 /BaseFont /Times-Roman /Encoding /WinAnsiEncoding >> >>"
 )
 COMBINING_ACUTE = b"1 beginbfchar <03> <0301> endbfchar"
@@ -195,6 +197,15 @@ def test_any_stretch_may_be_overprinted_before_or_after(read, seed):
         start = chance.randrange(len(line) - 1)
         bold += show(line[start : chance.randint(start + 1, len(line))], start, row, dx=chance.uniform(0.2, 1))
     assert read(bold + printed(LINES) if seed % 2 else printed(LINES) + bold).text == TEXT
+
+
+@pytest.mark.parametrize("font", "TIH")
+@pytest.mark.parametrize("offsets", [[0], [0, 0.4], [0, 1]])
+def test_narrow_and_overhanging_letters_are_overprinted_like_any(read, font, offsets):
+    line = "viii. Clifford Jeffs of Hajji Hill, b. 1811..."
+    assert read(
+        "".join(show(line, size=8, dx=dx, font=font) + show("Ann", 0, 2) * 6 for dx in offsets)
+    ).text.split() == [*line.split(), "Ann"]
 
 
 def test_overprinting_by_stepping_back(read):
