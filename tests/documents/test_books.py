@@ -63,6 +63,7 @@ def item(saved, hocr, pdf, typed, tmp_path):
     for name in ("ash00pell.pdf", "ash00pell_bw.pdf"):
         saved(pdf(typed(text)).read_bytes(), f"item/{name}")
     saved("<?xml version='1.0'?><metadata/>", "item/ash00pell_meta.xml")
+    saved(b"AT&TFORM", "item/ash00pell.djvu")
     saved(picture(), "item/__ia_thumb.jpg")
     saved(picture(), "ash00pell_jp2/ash00pell_0000.png")
     shutil.make_archive(tmp_path / "item/ash00pell_jp2", "zip", tmp_path, "ash00pell_jp2")
@@ -80,6 +81,19 @@ def test_a_whole_text_outranks_a_part_in_a_better_format(saved, hocr, typed, tmp
     hocr(typed(book("Ash", lines=24)), name="item/ash.hocr")
     saved(book("Ash"), "item/ash.txt")
     assert texts(tmp_path / "item") == [book("Ash")]
+
+
+def test_pages_and_their_images_may_be_named_differently(saved, tmp_path):
+    for number in (1, 2):
+        saved(f"leaf{number}\n", f"book/page{number}.txt")
+        saved(picture(number), f"book/DSC_000{number}.png")
+    assert texts(tmp_path / "book") == ["leaf1\n\fleaf2\n"]
+
+
+def test_a_second_edition_that_adds_one_line_is_not_lost(saved, tmp_path):
+    saved(book("Ash", lines=60), "shelf/ash.txt")
+    saved(book("Ash", lines=61), "shelf/the ash family.txt")
+    assert texts(tmp_path / "shelf") == [book("Ash", lines=61)]
 
 
 def test_a_damaged_rendering_gives_way(item, caplog):

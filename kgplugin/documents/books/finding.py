@@ -24,6 +24,9 @@ from kgplugin.documents.files import File, files_in, is_zip
 from kgplugin.documents.formats import known_format
 from kgplugin.errors import InputError
 
+EBOOKS = (".epub", ".djvu", ".mobi")
+"""Formats that archives offer beside the ones that are read."""
+
 
 def find_documents(paths: Iterable[str | Path], *, named: bool = True) -> list[str]:
     """A path for each distinct book in these files, folders and zips. What is passed over is logged as a warning.
@@ -39,8 +42,15 @@ def find_documents(paths: Iterable[str | Path], *, named: bool = True) -> list[s
         found = [book for file in files for book in _books_at(file, given[file], stack)]
         readable = [rendering for _, rendering in found if rendering]
         kept = set(distinct(readable, passed, lambda one, other: len(readable) <= FEW and _may_be_alike(one, other)))
+    documents, names = [], {rendering.name for rendering in kept}
+    for path, rendering in found:
+        file = File(Path(path).absolute())
+        if not rendering and file.path.suffix.lower() in EBOOKS and name_of(file) in names:
+            passed.add("the same book is read in another format", File(Path(path)))
+        elif not rendering or rendering in kept:
+            documents.append(path)
     passed.tell()
-    return [path for path, rendering in found if rendering is None or rendering in kept]
+    return documents
 
 
 def _books_at(whole: File, given: str, stack: ExitStack) -> list[tuple[str, Rendering | None]]:
@@ -60,7 +70,7 @@ def _books_at(whole: File, given: str, stack: ExitStack) -> list[tuple[str, Rend
 
 def _may_be_alike(one: Rendering, other: Rendering) -> bool:
     """Files of one format that a user names one by one are taken for different books."""
-    return one.first[1] != other.first[1] and next(iter(one.files)).folder == next(iter(other.files)).folder
+    return one.format != other.format and one.name.folder == other.name.folder
 
 
 def _path_of(book: Rendering, books: list[Rendering], top: Path) -> Path:

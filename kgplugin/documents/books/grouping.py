@@ -84,7 +84,8 @@ def _best(name: Name, rivals: list[PageFile], passed: PassedOver) -> PageFile:
     """Of the files for one page, the best that has words: a workspace keeps the steps before OCR too."""
     rivals.sort(key=rank)
     texts = [rival for rival in rivals if rival[1] != "image"]
-    contested = texts if len(texts) > 1 or name.in_workspace else []
+    may_be_bare = len(texts) > 1 and texts[0][1] in ("pagexml", "alto", "pdf")
+    contested = texts if may_be_bare or name.in_workspace else []
     best = next((text for text in contested if Rendering({name: text}).content.words), None)
     if best is None:
         best = next((rival for rival in rivals if rival[1] in ("pdf", "image") and contested), rivals[0])
@@ -101,7 +102,8 @@ def distinct(
     by_name: dict[Name, list[Rendering]] = defaultdict(list)
     for rendering in sorted(renderings, key=lambda rendering: rank(rendering.first)):
         names = [name.unversioned for name in rendering.files]
-        related = [other for name in [*names, *_shortened(names[0], rendering)] for other in by_name.get(name, ())]
+        books = rendering.name.shortened if rendering.format == "image" or len(names) > 1 else []
+        related = [other for name in [*names, *books] for other in by_name.get(name, ())]
         unrelated = (other for other in kept if worth_comparing(rendering, other)) if len(kept) <= FEW else ()
         rivals = [other for other in dict.fromkeys([*related, *unrelated]) if other in kept]
         if holder := next((other for other in rivals if other.holds(rendering)), None):
@@ -120,12 +122,6 @@ def distinct(
     return [rendering for rendering in renderings if rendering in kept]
 
 
-def _shortened(name: Name, rendering: Rendering) -> list[Name]:
-    """For a page image such as `thorne_0001`, the names that its book may have."""
-    ends = [at for at, char in enumerate(name.stem) if not char.isalnum()] if rendering.first[1] == "image" else []
-    return [name._replace(stem=name.stem[:end]) for end in ends]
-
-
 def _pass_over(rendering: Rendering, holder: Rendering, passed: PassedOver) -> None:
     better = holder.first[0].place.name + " and the pages after it" * (len(holder.files) > 1)
     reason = "damaged, so read from" if rendering.content.damaged else "the same book is read from"
@@ -137,7 +133,7 @@ def _joined(renderings: list[Rendering]) -> list[Rendering]:
     books: dict[object, dict[Name, PageFile]] = {}
     hosts: dict[tuple[str, str], object] = {}
     for rendering in sorted(renderings, key=lambda rendering: -len(rendering.files)):
-        (folder, stem), format = next(iter(rendering.files)).series, rendering.first[1]
+        (folder, stem), format = rendering.name.series, rendering.format
         key: object = (folder, stem.partition("*")[0]) if "*" in stem else rendering
         if len(rendering.files) > 1:
             hosts.setdefault((folder, format), key)

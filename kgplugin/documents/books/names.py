@@ -58,10 +58,10 @@ class Name(NamedTuple):
         """Without an ending such as `(2)` or `_old`, which may mark a copy or may mark another page."""
         return self._replace(stem=_RENDERING.sub("", _VERSION.sub("", self.stem)))
 
-    def begins(self, other: "Name") -> bool:
-        """Whether the other is this name or an extension of it, as `thorne-3` is of `thorne`."""
-        rest = other.stem.removeprefix(self.stem)
-        return self.folder == other.folder and other.stem.startswith(self.stem) and not rest[:1].isalnum()
+    @property
+    def shortened(self) -> list["Name"]:
+        """For a page such as `thorne_0001`, the names that its book may have."""
+        return [self._replace(stem=self.stem[:at]) for at, char in enumerate(self.stem) if not char.isalnum()]
 
 
 def name_of(file: File, workspaces: frozenset[Path] = frozenset()) -> Name:

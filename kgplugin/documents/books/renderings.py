@@ -1,8 +1,9 @@
 """Tell whether one rendering holds all of another, such as a book's hOCR and its plain text.
 
 Names only nominate; the words decide. A text is cut into passages, and a passage is found in another text if enough of
-its runs of three words are. Files that are named alike may differ in a few passages, as two engines' readings do.
-Others must agree in every passage. Pictures have no words until OCR, so they go by their names and numbers of pages.
+its runs of three words are. Files that are named alike, or are of two formats, may differ in a few passages, as two
+engines' readings do. Others must agree in every passage. Pictures have no words until OCR, so they go by their names
+and numbers of pages.
 """
 
 import re
@@ -36,6 +37,8 @@ SPELT_ALIKE = 65
 """Per cent."""
 WORDS_A_PAGE = 10
 """A text with fewer for each page of a scan is a note about it."""
+BLANK_LEAVES = 0.1
+"""The share of a scan, such as covers and colour cards, that its text may lack."""
 PICTURES = 10
 """A PDF that starts with this many pages without text is a scan."""
 
@@ -62,6 +65,22 @@ class Rendering:
     def first(self) -> PageFile:
         return next(iter(self.files.values()))
 
+    @property
+    def name(self) -> Name:
+        return next(iter(self.files))
+
+    @property
+    def format(self) -> str:
+        return self.first[1]
+
+    @cached_property
+    def _numbers(self) -> set[tuple[object, ...]]:
+        return {(name.folder, *map(int, re.findall(r"\d{1,18}", name.stem))) for name in self.files}
+
+    @cached_property
+    def _letters(self) -> int:
+        return sum(map(len, self.content.words))
+
     @cached_property
     def content(self) -> Content:
         content = Content()
@@ -80,20 +99,35 @@ class Rendering:
 
     def holds(self, other: "Rendering") -> bool:
         """Whether nothing is lost if this one is read and the other is not."""
-        named_alike = {name.unversioned for name in other.files} <= {name.unversioned for name in self.files}
-        if self.content.damaged or other.content.damaged:
-            return named_alike and bool(self.content.words)
-        if not other.content.words:
-            return self._holds_pictures(other)
-        if not self.content.words or self._lacks_a_frequent_word(other):
+        ours, theirs, named_alike = self.content, other.content, self._is_named_like(other)
+        if ours.damaged or theirs.damaged:
+            return bool(ours.words) and other.files.keys() <= self.files.keys()
+        if not theirs.words:
+            return self._holds_pictures(other, named_alike)
+        if not ours.words:
             return False
-        if not named_alike:
-            return len(other.content.words) > PASSAGE / 4 and not self._missing(other, FOUND_UNNAMED)
-        passages, missing = len(other.content.words) / PASSAGE, self._missing(other, FOUND)
-        if passages < 2:
-            return _is_like(" ".join(other.content.words), " ".join(self.content.words))
-        ratio = sum(map(len, other.content.words)) / sum(map(len, self.content.words))
-        return missing <= MISREAD * passages and ratio < (SURPLUS if missing else SURPLUS_IF_FOUND)
+        if other.name.in_workspace and other.files.keys() <= self.files.keys():
+            return True
+        if self._lacks_a_frequent_word(other):
+            return False
+        passages = len(theirs.words) / PASSAGE
+        if named_alike and passages < 2:
+            return _is_like(" ".join(theirs.words), " ".join(ours.words))
+        missing = self._missing(other, FOUND if named_alike else FOUND_UNNAMED)
+        if not named_alike and (self.format == other.format or passages < 2):
+            return passages > 0.25 and not missing and other._letters <= self._letters
+        surplus = SURPLUS if missing else SURPLUS_IF_FOUND
+        return missing <= MISREAD * passages and other._letters < surplus * self._letters
+
+    def _is_named_like(self, other: "Rendering") -> bool:
+        """The same names, pages with the same numbers, or pages that are named after the book."""
+        if {name.unversioned for name in other.files} <= {name.unversioned for name in self.files}:
+            return True
+        if self.format != other.format and len(self.files) > 1 and self._numbers == other._numbers:
+            return True
+        if len(other.files) > 1 or other.format == "image":
+            return all(any(book in self.files for book in name.shortened) for name in other.files)
+        return len(self.files) > 1 and other.name in self.name.shortened
 
     def _missing(self, other: "Rendering", share: float) -> int:
         """How many of the other's passages are not in this text."""
@@ -112,16 +146,14 @@ class Rendering:
             for word in frequent
         )
 
-    def _holds_pictures(self, other: "Rendering") -> bool:
+    def _holds_pictures(self, other: "Rendering", named_alike: bool) -> bool:
         ours, theirs = self.content, other.content
         if not ours.words:
             return (other.files.keys() <= self.files.keys() and ours.pages >= theirs.pages) or self._has_bytes_of(other)
         if all(file.stem in ours.images for file, _ in other.files.values()):
             return True
-        if all(name in self.files or any(book.begins(name) for book in self.files) for name in other.files):
-            is_text = self.first[1] == "text"
-            return len(ours.words) >= WORDS_A_PAGE * theirs.pages if is_text else ours.pages >= theirs.pages * 0.9
-        return False
+        pages = len(ours.words) / WORDS_A_PAGE if self.format == "text" and ours.pages == 1 else ours.pages
+        return named_alike and pages >= (1 - BLANK_LEAVES) * theirs.pages
 
     def _has_bytes_of(self, other: "Rendering") -> bool:
         def same(one: File, two: File) -> bool:
