@@ -96,6 +96,11 @@ def test_a_second_edition_that_adds_one_line_is_not_lost(saved, tmp_path):
     assert texts(tmp_path / "shelf") == [book("Ash", lines=61)]
 
 
+def test_two_texts_that_a_user_names_stay_two(saved):
+    paths = [saved(book("Ash"), name) for name in ("ash.txt", "ash-ocr.txt", "ash.txt~")]
+    assert find_documents(paths) == [str(path) for path in paths[:2]]
+
+
 def test_a_damaged_rendering_gives_way(item, caplog):
     for name in ("ash00pell_hocr.html", "ash00pell_chocr.html.gz"):
         (item / name).write_bytes((item / name).read_bytes()[:600])

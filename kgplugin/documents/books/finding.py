@@ -11,14 +11,13 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from kgplugin.documents.books.grouping import (
-    FEW,
     PassedOver,
     books_among,
     distinct,
     page_format,
     without_notes_and_backups,
 )
-from kgplugin.documents.books.names import name_of
+from kgplugin.documents.books.names import has_archive_ending, name_of
 from kgplugin.documents.books.renderings import PageFile, Rendering
 from kgplugin.documents.files import File, files_in, is_zip
 from kgplugin.documents.formats import known_format
@@ -41,7 +40,7 @@ def find_documents(paths: Iterable[str | Path], *, named: bool = True) -> list[s
         files = without_notes_and_backups(list(given), passed, named)
         found = [book for file in files for book in _books_at(file, given[file], stack)]
         readable = [rendering for _, rendering in found if rendering]
-        kept = set(distinct(readable, passed, lambda one, other: len(readable) <= FEW and _may_be_alike(one, other)))
+        kept = set(distinct(readable, passed, _may_be_one_item if named else None))
     documents, names = [], {rendering.name for rendering in kept}
     for path, rendering in found:
         file = File(Path(path).absolute())
@@ -68,9 +67,10 @@ def _books_at(whole: File, given: str, stack: ExitStack) -> list[tuple[str, Rend
     return [(given, None)]
 
 
-def _may_be_alike(one: Rendering, other: Rendering) -> bool:
-    """Files of one format that a user names one by one are taken for different books."""
-    return one.format != other.format and one.name.folder == other.name.folder
+def _may_be_one_item(one: Rendering, other: Rendering) -> bool:
+    """Two files of one format that a user names are two books, unless an archive's endings say otherwise."""
+    by_archive = any(side.name.in_workspace or has_archive_ending(side.first[0]) for side in (one, other))
+    return one.name.folder == other.name.folder and (one.format != other.format or by_archive)
 
 
 def _path_of(book: Rendering, books: list[Rendering], top: Path) -> Path:

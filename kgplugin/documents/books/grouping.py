@@ -51,8 +51,7 @@ def books_among(files: list[File], passed: PassedOver) -> list[Rendering]:
             renderings.append(Rendering({name: _best(name, rivals, passed) for name, rivals in pages.items()}))
         else:
             renderings += [Rendering({name: file}) for name, rivals in pages.items() for file in rivals]
-    few = len(renderings) <= FEW
-    return _joined(distinct(renderings, passed, lambda one, other: few))
+    return _joined(distinct(renderings, passed))
 
 
 def without_notes_and_backups(files: list[File], passed: PassedOver, named: bool = False) -> Iterable[File]:
@@ -94,9 +93,9 @@ def _best(name: Name, rivals: list[PageFile], passed: PassedOver) -> PageFile:
 
 
 def distinct(
-    renderings: list[Rendering], passed: PassedOver, worth_comparing: Callable[[Rendering, Rendering], bool]
+    renderings: list[Rendering], passed: PassedOver, are_rivals: Callable[[Rendering, Rendering], bool] | None = None
 ) -> list[Rendering]:
-    """Those that no other holds, in the order given. Renderings with related names are always compared."""
+    """Those that no other holds, in the order given. `are_rivals` limits the pairs that are compared."""
     kept: dict[Rendering, None] = {}
     holders: dict[Rendering, Rendering] = {}
     by_name: dict[Name, list[Rendering]] = defaultdict(list)
@@ -104,8 +103,10 @@ def distinct(
         names = [name.unversioned for name in rendering.files]
         books = rendering.name.shortened if rendering.format == "image" or len(names) > 1 else []
         related = [other for name in [*names, *books] for other in by_name.get(name, ())]
-        unrelated = (other for other in kept if worth_comparing(rendering, other)) if len(kept) <= FEW else ()
-        rivals = [other for other in dict.fromkeys([*related, *unrelated]) if other in kept]
+        candidates = (
+            list(kept) if len(renderings) <= FEW else [other for other in dict.fromkeys(related) if other in kept]
+        )
+        rivals = [other for other in candidates if not are_rivals or are_rivals(rendering, other)]
         if holder := next((other for other in rivals if other.holds(rendering)), None):
             holders[rendering] = holder
             continue

@@ -102,6 +102,11 @@ def is_part_of_a_book(file: File) -> bool:
     return bool(_PART.fullmatch(file.stem))
 
 
+def has_archive_ending(file: File) -> bool:
+    """One of those that the Internet Archive gives to the files that it derives from a scan."""
+    return file.stem.endswith(("_bw", "_text", "_djvu", "_abbyy", "_hocr", "_chocr", "_hocr_searchtext"))
+
+
 def has_backup_ending(file: File) -> bool:
     return bool(_BACKUP.search(file.place.name.lstrip("#")))
 
