@@ -39,19 +39,21 @@ def pytest_xdist_setupnodes():
     LineClassifier().predict(text.splitlines())
 
 
-def missing(what):
-    (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(f"{what} is missing")
+@pytest.fixture(scope="session")
+def missing():
+    """Skip a test that lacks something, or fail it in CI."""
+    return lambda what: (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(f"{what} is missing")
 
 
 @pytest.fixture(scope="session")
-def corpus():
+def corpus(missing):
     """The folder of real data beside the checkout."""
     folder = Path(__file__).resolve().parents[2] / "shared" / "corpus"
     return folder if folder.is_dir() else missing(folder)
 
 
 @pytest.fixture(scope="session")
-def program():
+def program(missing):
     """Find a system program, or one installed beside this Python."""
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
     return lambda name: shutil.which(name, path=path) or missing(name)

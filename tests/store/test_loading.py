@@ -3,6 +3,7 @@
 import gzip
 import io
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -12,7 +13,7 @@ import pyoxigraph as ox
 import pytest
 import rdflib
 
-from kgplugin import InputError, KnowledgeGraph
+from kgplugin import InputError, KnowledgeGraph, resources
 from kgplugin.documents import Source
 from kgplugin.exports import export
 from kgplugin.resources import ONTOLOGIES
@@ -29,7 +30,9 @@ def test_two_books_with_one_file_name_are_both_kept(memory, invent):
     first = memory.load(invent("scan.txt", 1))
     second = memory.load(invent("scan.txt", 2))
     assert (second.state, second.notes) == ("new", ())
-    assert {entry.graph: entry.facts for entry in memory.graphs()} == {own.graph: own.facts for own in (first, second)}
+    assert {entry.graph: entry.facts for entry in memory.graphs()} == {
+        report.graph: report.facts for report in (first, second)
+    }
     with pytest.raises(InputError, match="several graphs"):
         memory.drop("scan.txt")
 
@@ -85,17 +88,33 @@ def test_only_documents_whose_shape_changed_are_stale(memory, book, invent, tmp_
     book.unlink()
     with shape.open("a") as file:
         file.write("\n<urn:a> <urn:b> <urn:c> .")
-    assert [(own.name, own.state) for own in memory.load_stale()] == [("thornbury.txt", "replaced")]
+    assert [(report.name, report.state) for report in memory.load_stale()] == [("thornbury.txt", "replaced")]
     shape.unlink()
     assert list(memory.load_stale()) == []
     assert memory.find_shape("kin") == memory.shape("thornbury.txt")
 
 
+def test_other_weights_make_a_document_stale(memory, book, tmp_path, monkeypatch):
+    shutil.copytree(ONTOLOGIES, installed := tmp_path / "ontologies")
+    monkeypatch.setattr(resources, "ONTOLOGIES", installed)
+    memory.load(book)
+    try:
+        resources.release_digest.cache_clear()
+        assert list(memory.load_stale()) == []
+        (installed / "family" / "reader.npz").write_bytes(b"better")
+        resources.release_digest.cache_clear()
+        assert [report.state for report in memory.load_stale()] == ["replaced"]
+    finally:
+        resources.release_digest.cache_clear()
+
+
 def test_an_own_shape_with_a_bundled_name_stays_apart(memory, book, invent, tmp_path):
-    (own := tmp_path / "family.ttl").write_text((ONTOLOGIES / "family.ttl").read_text("utf-8") + "<urn:a> a <urn:b> .")
-    memory.load(book, own)
+    (turtle := tmp_path / "family.ttl").write_text(
+        (ONTOLOGIES / "family.ttl").read_text("utf-8") + "<urn:a> a <urn:b> ."
+    )
+    memory.load(book, turtle)
     memory.load(invent("other.txt", 1))
-    own.unlink()
+    turtle.unlink()
     assert (memory.reread("thornbury.txt").state, list(memory.load_stale())) == ("unchanged", [])
     assert memory.shape("thornbury.txt") != memory.shape("other.txt") == memory.find_shape("family")
 
@@ -169,7 +188,8 @@ def cluster(tmp_path):
     worker = [*dask, "worker", *shared, "--nthreads", "1", "--no-nanny", "--local-directory", tmp_path]
     options = {"env": os.environ | {"PYTHONPATH": str(tmp_path)}, "stderr": subprocess.DEVNULL}
     started = [
-        subprocess.Popen(own, **options) for own in ([*dask, "scheduler", *shared, "--port", "0"], worker, worker)
+        subprocess.Popen(command, **options)
+        for command in ([*dask, "scheduler", *shared, "--port", "0"], worker, worker)
     ]
     try:
         from distributed import Client
