@@ -61,12 +61,12 @@ def test_a_faulty_file_is_named_with_the_cause(with_language, kgplugin, tmp_path
 @pytest.mark.parametrize("language", vocabularies())
 def test_each_class_is_documented_and_lists_a_word_once(language):
     classes = {}
-    for own in vocabularies()[language]:
-        assert f"`{own.table}`" in MANUAL
-        assert re.search(rf"`{own.name}[`.]", MANUAL), own.name
-        classes.setdefault((own.table, own.name), []).extend(map(plain, own.words))
+    for cue in vocabularies()[language]:
+        assert f"`{cue.table}`" in MANUAL
+        assert re.search(rf"`{cue.name}[`.]", MANUAL), cue.name
+        classes.setdefault((cue.table, cue.name), []).extend(map(plain, cue.words))
     assert {name: words for name, words in classes.items() if len(set(words)) < len(words)} == {}
-    months = [own.part for own in vocabularies()[language] if own.name == "month_name"]
+    months = [entry.part for entry in vocabularies()[language] if entry.name == "month_name"]
     assert months == [str(number) for number in range(1, 13)]
 
 

@@ -64,18 +64,21 @@ def test_the_wheel_loads_queries_and_serves_outside_the_checkout(tmp_path, monke
 def test_the_dependencies_are_what_the_source_imports():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
     extras = project["optional-dependencies"]
-    declared = {re.match(r"[\w-]+", own)[0] for own in project["dependencies"] + extras["link"] + extras["cluster"]}
+    declared = {
+        re.match(r"[\w-]+", requirement)[0]
+        for requirement in project["dependencies"] + extras["link"] + extras["cluster"]
+    }
     modules = set()
     for path in (ROOT / "kgplugin").rglob("*.py"):
         for node in ast.walk(ast.parse(path.read_bytes())):
             if isinstance(node, ast.Import):
-                modules |= {own.name for own in node.names}
+                modules |= {alias.name for alias in node.names}
             elif isinstance(node, ast.ImportFrom) and not node.level:
                 modules.add(node.module)
-    packages = {own.partition(".")[0] for own in modules} - {"kgplugin", *sys.stdlib_module_names}
+    packages = {module.partition(".")[0] for module in modules} - {"kgplugin", *sys.stdlib_module_names}
     homes = packages_distributions()
     imported = {home for package in packages for home in homes[package] if "stubs" not in home}
-    assert {own.lower().replace("_", "-") for own in imported} == {own.lower() for own in declared}
+    assert {package.lower().replace("_", "-") for package in imported} == {package.lower() for package in declared}
 
 
 def test_the_demonstration_prints_families_with_their_evidence(kgplugin, tmp_path):

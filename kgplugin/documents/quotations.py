@@ -182,11 +182,11 @@ def _carry_record(record: Record, passage: str, text: str) -> Record | None:
             return alignment.span(start - cut, end - cut) if alignment else None
         return find_quotation(passage, start, end, text) if start >= 0 else None
 
-    spans = [span for old in [record[:2], *(own[1:3] for own in record.fields)] if (span := moved(*old))]
+    spans = [span for old in [record[:2], *(field[1:3] for field in record.fields)] if (span := moved(*old))]
     if len(spans) <= len(record.fields):
         return None
     fields = tuple(
-        own._replace(start=start, end=end) for own, (start, end) in zip(record.fields, spans[1:], strict=True)
+        field._replace(start=start, end=end) for field, (start, end) in zip(record.fields, spans[1:], strict=True)
     )
     lead_in = record.lead_in and moved(*record.lead_in)
     return record._replace(start=spans[0][0], end=spans[0][1], fields=fields, lead_in=lead_in)

@@ -54,7 +54,7 @@ class Plugins:
 
     def _readers(self) -> list[object]:
         hooks = (self._manager.hook.open_document, self._manager.hook.revise_records)
-        return [own.plugin for hook in hooks for own in hook.get_hookimpls()]
+        return [implementation.plugin for hook in hooks for implementation in hook.get_hookimpls()]
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A worker process needs only the plug-ins that take part in reading."""
@@ -71,9 +71,9 @@ class Plugins:
 
     def revise_records(self, document: Document, shape: Shape, records: Sequence[Record]) -> Sequence[Record]:
         """Each plug-in is given what the one before it returned."""
-        for own in reversed(self._manager.hook.revise_records.get_hookimpls()):
+        for implementation in reversed(self._manager.hook.revise_records.get_hookimpls()):
             arguments = {"document": document, "shape": shape, "records": records}
-            revised: Any = own.function(*(arguments[name] for name in own.argnames))
+            revised: Any = implementation.function(*(arguments[name] for name in implementation.argnames))
             records = records if revised is None else sorted(revised, key=lambda record: record.start)
         return records
 

@@ -66,7 +66,7 @@ def test_labels_go_from_real_ocr_to_the_proofread_text(corpus):
         return (corpus / f"families/{name}.txt").read_text("utf-8"), [Record.from_dict(json.loads(row)) for row in rows]
 
     (old, records), (new, truth) = labelled("stephens-ocr"), labelled("stephens")
-    carried = [own.records[0] for record in records if (own := carry(Example.of(old, [record]), new))]
+    carried = [example.records[0] for record in records if (example := carry(Example.of(old, [record]), new))]
     fields = [field[:3] for record in carried for field in record.fields]
     right = {field[:3] for record in truth for field in record.fields}
     assert len(carried) > 0.95 * len(records)

@@ -67,6 +67,8 @@ def record():
 
     def find(kg, graph, words):
         text = kg.document(graph).text
-        return next(own for own in kg.records(graph) if words in text[own.record.start : own.record.end][:40])
+        return next(
+            stored for stored in kg.records(graph) if words in text[stored.record.start : stored.record.end][:40]
+        )
 
     return find

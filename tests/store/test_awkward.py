@@ -22,7 +22,7 @@ def test_a_family_on_one_line_is_read_as_on_many(invent):
 def test_a_million_empty_lines_change_nothing_but_the_offsets(memory, book):
     text = book.read_text("utf-8")
     memory.load(Document("\n" * 1_000_000 + text, "awkward.txt"))
-    [row] = [own for own in memory.query("provenance") if own["value"] == "Silas Underhill"]
+    [row] = [fact for fact in memory.query("provenance") if fact["value"] == "Silas Underhill"]
     assert row["start"] == 1_000_000 + text.index("Silas Underhill")
     assert children("\n" * 1_000_000 + text) == children(text)
 
@@ -38,7 +38,9 @@ def test_a_list_nested_a_thousand_deep_has_each_person_under_the_one_before(memo
     names = ["Abel", "Silas", "Enoch", "Reuben", "Asa", "Eli", "Ezra"]
     lines = [f"{'  ' * at}1. {names[at % 7]} Quill, b. {1700 + at % 200}. Children:\n" for at in range(1000)]
     memory.load(Document("".join(lines), "awkward.txt"))
-    ties = sorted([int(row[own].rpartition("/")[2]) for own in ("parent", "child")] for row in memory.query("children"))
-    starts = [own.record.start for own in memory.records("awkward.txt")]
+    ties = sorted(
+        [int(row[column].rpartition("/")[2]) for column in ("parent", "child")] for row in memory.query("children")
+    )
+    starts = [stored.record.start for stored in memory.records("awkward.txt")]
     assert len(starts) == 1000
     assert ties == [[*pair] for pair in pairwise(starts)]

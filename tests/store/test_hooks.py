@@ -23,7 +23,7 @@ class WithoutAmos:
     def revise_records(self, document, records):
         if "SECRET" in document.text:
             raise InputError("is not to be published")
-        return [own for own in records if "iii. Amos" not in document.text[own.start : own.end]]
+        return [record for record in records if "iii. Amos" not in document.text[record.start : record.end]]
 
 
 class Listener:

@@ -67,10 +67,10 @@ def test_a_moved_child_has_its_new_parent(memory, iri):
 def test_a_checked_record_holds_until_it_is_taught_again(memory, graph, book, record):
     amos = record(memory, graph, "iii. Amos")
     memory.correct("check", amos.iri)
-    assert [own.iri for own in memory.records(graph) if own.checked] == [amos.iri]
+    assert [stored.iri for stored in memory.records(graph) if stored.checked] == [amos.iri]
     memory.teach("family", Example.of(book.read_text(), [amos.record._replace(fields=amos.record.fields[:2])]))
     memory.reread(graph)
-    assert not any(own.checked for own in memory.records(graph))
+    assert not any(stored.checked for stored in memory.records(graph))
 
 
 def test_what_cannot_be_corrected_changes_nothing(memory, graph, iri, everything):
@@ -95,7 +95,7 @@ def test_corrections_are_carried_by_their_quotations_or_listed_and_kept(memory, 
     book.write_text("PREFACE\n\n" + text.replace("    iii. Amos, b. 1772, d. 1773.\n", ""))
     [stranded] = memory.load(book, replace=True).stranded
     assert stranded.startswith(f"correction {lost.id} (value: iii. Amos")
-    assert {own.id: own.subjects for own in memory.corrections(graph)} == {
+    assert {fix.id: fix.subjects for fix in memory.corrections(graph)} == {
         same.id: (iri("ii. Ruth") + "/Marriage/Spouse", other),
         foreign.id: (iri("ii. Ruth"), "https://example.org/someone"),
         lost.id: ("",),

@@ -104,7 +104,7 @@ def _follow(loads: Any, total: int | None, verbose: bool) -> list["Report"]:
             lines += [f"  not written: {reason}" for reason in refused]
             if len(refused) < len(report.refused):
                 lines.append(f"  and {len(report.refused) - len(refused):,} more: --verbose lists them")
-            lines += [f"  kept, but not found in the new text: {own}" for own in report.stranded]
+            lines += [f"  kept, but not found in the new text: {quotation}" for quotation in report.stranded]
             bar.step("\n".join(lines))
     return reports
 
@@ -114,8 +114,8 @@ def _sum_up(reports: list["Report"], store: str | None, shape: str, name: str) -
 
     from kgplugin.plurals import counted
 
-    loaded, failed = [own for own in reports if own.graph], [own.name for own in reports if own.error]
-    records, facts, doubtful = (sum(getattr(own, n) for own in loaded) for n in ("records", "facts", "doubtful"))
+    loaded, failed = [report for report in reports if report.graph], [report.name for report in reports if report.error]
+    records, facts, doubtful = (sum(getattr(report, n) for report in loaded) for n in ("records", "facts", "doubtful"))
     lines = []
     if len(reports) > 1:
         lines.append(f"{counted(len(loaded), 'document')}: {counted(records, 'record')}, {counted(facts, 'fact')}.")
@@ -126,9 +126,9 @@ def _sum_up(reports: list["Report"], store: str | None, shape: str, name: str) -
     if store:
         at = f"--store {shlex.quote(re.sub(r'//[^/]*@', '//', store))}"
         steps = [f"query {_FIRST_QUERY.get(name, 'provenance')} {at}", f"serve {at}"] if facts else []
-        unsure = [own for own in reports if own.doubtful or own.state == "empty"]
+        unsure = [report for report in reports if report.doubtful or report.state == "empty"]
         if unsure:
-            worst = max(unsure, key=lambda own: own.doubtful)
+            worst = max(unsure, key=lambda report: report.doubtful)
             steps.append(
                 f"teach {shlex.quote(worst.name)} {at}" + f" --shape {shlex.quote(shape)}" * (shape != "family")
             )

@@ -71,7 +71,7 @@ class Entry:
         return Change({(CATALOGUE, self.graph): node_of(**vars(self) | {"graph": None})})
 
     def removed(self) -> Change:
-        return Change({(own, self.graph): {} for own in (CATALOGUE, TEXTS, READINGS)}, {self.graph: b""})
+        return Change({(graph, self.graph): {} for graph in (CATALOGUE, TEXTS, READINGS)}, {self.graph: b""})
 
 
 class Catalogue:

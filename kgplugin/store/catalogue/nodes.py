@@ -56,7 +56,7 @@ def readable(node: Node) -> Node:
 
 
 def from_node(kind: type[T], node: Node, **given: Any) -> T:
-    known = {own.name: node[_camel(own.name)] for own in fields(kind) if _camel(own.name) in node}  # type: ignore[arg-type]
+    known = {field.name: node[_camel(field.name)] for field in fields(kind) if _camel(field.name) in node}  # type: ignore[arg-type]
     readable(node)
     return kind(**known | given)
 

@@ -73,7 +73,7 @@ def cited_only(document: Document, basis: Basis, corrected: Reading) -> tuple[Do
     starts = {record.start for record in cited}
     records = tuple(record for record in basis.reading.records if record.start in starts)
     spans = [(record.start, record.end) for record in cited]
-    spans += [(own.start, own.end) for record in (*cited, *records) for own in record.fields]
+    spans += [(field.start, field.end) for record in (*cited, *records) for field in record.fields]
     spans += [record.lead_in for record in cited if record.lead_in]
     masked = Passages(
         masked_but(document.text, spans, MASK), document.name, document.source, document.pages, document.hash
@@ -109,7 +109,9 @@ def kept_basis(backend: Backend, entry: Entry) -> Basis:
         raise NotFound(f"{entry.graph}: the store has no records for this graph")
     records, questions, same, refused = json.loads(zlib.decompress(base64.b64decode(node["packed"])))
     asked = tuple(Question(start, end, guess and _record(guess), *rest) for start, end, guess, *rest in questions)
-    return Basis(Reading(tuple(map(_record, records)), asked), same, [(at, own and tuple(own)) for at, own in refused])
+    return Basis(
+        Reading(tuple(map(_record, records)), asked), same, [(at, value and tuple(value)) for at, value in refused]
+    )
 
 
 def _record(row: list[Any]) -> Record:

@@ -75,7 +75,9 @@ class Inbox:
 
     def jobs(self) -> list[Job]:
         """Oldest first."""
-        return sorted((_job(*own) for own in self._backend.nodes(INBOX).items()), key=lambda job: str(job.time or "~"))
+        return sorted(
+            (_job(*named) for named in self._backend.nodes(INBOX).items()), key=lambda job: str(job.time or "~")
+        )
 
     def pending(self) -> list[str]:
         def waiting() -> list[str]:

@@ -91,7 +91,8 @@ class Loader:
             found.append(named)
         # A graph that someone has dropped with SPARQL is to be written again.
         return [
-            own if not own.quads or self._backend.has_triples(own.graph) else replace(own, wrapper="") for own in found
+            entry if not entry.quads or self._backend.has_triples(entry.graph) else replace(entry, wrapper="")
+            for entry in found
         ]
 
     def run(self, tasks: Iterable[Task | Report], workers: Workers) -> Iterator[Report]:
@@ -99,7 +100,7 @@ class Loader:
         waiting, written, due = deque[Finished](), 0, 0.0
         for finished in chain(workers.batches(tasks), [[]]):
             waiting += finished
-            size = sum(len(q) for own in waiting if isinstance(own, tuple) for q in own[1].change.graphs.values())
+            size = sum(len(q) for done in waiting if isinstance(done, tuple) for q in done[1].change.graphs.values())
             if finished and size < FULL_BATCH < written and time.monotonic() < due:
                 continue
             while waiting:
@@ -112,7 +113,7 @@ class Loader:
         A document that has taken over examples or corrections ends the batch, so that no other takes them too.
         """
         change, clues, reports, written = Change(), set[str](), [], list[Built]()
-        with self._backend.writing() if any(isinstance(own, tuple) for own in waiting) else nullcontext():
+        with self._backend.writing() if any(isinstance(done, tuple) for done in waiting) else nullcontext():
             while waiting and sum(map(len, change.graphs.values())) < LARGEST_BATCH:
                 finished = waiting[0]
                 if isinstance(finished, tuple) and clues & finished[1].entry.clues:

@@ -44,7 +44,9 @@ class Workers:
                         executor = self._executor(stack)
                         if (head := _start(executor, head.task)).is_broken():
                             executor = self._executor(stack)
-                        running = deque(_start(executor, own.task) if own.is_broken() else own for own in running)
+                        running = deque(
+                            _start(executor, started.task) if started.is_broken() else started for started in running
+                        )
                     batch.append(head.outcome())
                 running.extend(_start(executor, task) for task in islice(tasks, len(batch)))
                 yield batch
