@@ -17,7 +17,7 @@ from kgplugin.lists.labels.inline import TAG, parse_labelled
 from kgplugin.lists.regexes.tightening import shared_start
 from kgplugin.records import Field, Question, Record, Span, unindexed
 from kgplugin.shapes import Shape
-from kgplugin.shapes.shape import folded, steps_of
+from kgplugin.shapes.paths import folded, steps_of
 
 NEAR = 400
 """Characters on each side of the marked words in which other words are looked for."""

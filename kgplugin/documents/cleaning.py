@@ -1,4 +1,4 @@
-"""A value as it is meant, from the characters that print it."""
+"""Clean a span's text into a value: join broken words, and drop line breaks, ligatures and running heads."""
 
 import re
 
@@ -42,7 +42,7 @@ def _mend(found: re.Match[str]) -> str:
 
 
 def _without_furniture(printed: str) -> str:
-    """The first and last lines are the value's own, whatever they look like."""
+    """Drop page numbers and running heads at each page break, but never the value's first or last line."""
     pages = [page.strip().split("\n") for page in printed.strip().split("\f")]
     for index, lines in enumerate(pages):
         first, last = index == 0, index == len(pages) - 1

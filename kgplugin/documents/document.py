@@ -35,7 +35,7 @@ class Source:
     url: str | None = None
 
     def __or__(self, other: "Source") -> "Source":
-        """What this one says, and the rest from the other."""
+        """These fields, with the missing ones taken from the other."""
         return Source(**{name: value or getattr(other, name) for name, value in vars(self).items()})
 
 
@@ -129,7 +129,7 @@ class Document:
         """Everything but the text, as one compact string for `restore`."""
         pages = [[p.start, p.end, p.number, p.printed, p.size, p.scan, len(p.boxes)] for p in self.pages]
         boxes = b"".join(page.boxes for page in self.pages)
-        # Like bytes side by side pack to half the size.
+        # Grouping the bytes by their place in a box halves the compressed size.
         planes = b"".join(boxes[plane :: CORNERS.size] for plane in range(CORNERS.size))
         packed = base64.b64encode(zlib.compress(planes, 1)).decode()
         row = {"format": FORMAT, "name": self.name, "source": asdict(self.source), "pages": pages, "boxes": packed}
@@ -148,7 +148,7 @@ class Document:
             boxes[plane :: CORNERS.size] = planes[plane * words : (plane + 1) * words]
         pages, used = [], 0
         for start, end, number, printed, size, scan, length in row["pages"]:
-            own = bytes(boxes[used : used + length])
-            pages.append(Page(start, end, number, printed, size and tuple(size), scan and Scan(*scan), own))
+            corners = bytes(boxes[used : used + length])
+            pages.append(Page(start, end, number, printed, size and tuple(size), scan and Scan(*scan), corners))
             used += length
         return cls(text, row["name"], Source(**row["source"]), tuple(pages))

@@ -15,6 +15,7 @@ from pathlib import Path, PurePosixPath
 from typing import IO
 
 from kgplugin.documents import limits
+from kgplugin.documents.document import Scan
 from kgplugin.errors import InputError
 
 CHUNK = 2**16
@@ -69,7 +70,7 @@ class File:
             return stream.read(CHUNK)
 
     def forget(self) -> None:
-        """Let go of the head: a folder has thousands."""
+        """Free the cached `head`, since a folder may have thousands of files."""
         vars(self).pop("head", None)
 
     @property
@@ -108,6 +109,10 @@ class File:
 
     def read(self, most: int) -> bytes:
         return b"".join(self.chunks(most))
+
+
+def scan_of(file: File, frame: int) -> Scan:
+    return Scan(os.path.abspath(file.path), file.member, frame, file.path.stat().st_size)  # noqa: PTH100
 
 
 def _check_size(name: object, size: int, packed: int, most: int) -> None:

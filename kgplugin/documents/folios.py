@@ -35,23 +35,23 @@ def is_running_head(line: str, apart: bool) -> bool:
 
 def printed_numbers(pages: Sequence[tuple[int, str]]) -> list[str | None]:
     """The number printed on each page, given its place in the scan and its text."""
-    leads = {number: _leads(number, text) for number, text in pages}
+    offsets = {number: _offsets(number, text) for number, text in pages}
     agreed: dict[int, tuple[bool, int]] = {}
-    for number, own in leads.items():
-        near = [leads.get(other, {}) for other in range(number - NEARBY, number + NEARBY + 1) if other != number]
-        votes = {lead: sum(lead in others for others in near) for lead in own}
-        if sure := [lead for lead in own if votes[lead] or (own[lead] and len(pages) == 1)]:
+    for number, candidates in offsets.items():
+        near = [offsets.get(other, {}) for other in range(number - NEARBY, number + NEARBY + 1) if other != number]
+        votes = {offset: sum(offset in others for others in near) for offset in candidates}
+        if sure := [offset for offset in candidates if votes[offset] or (candidates[offset] and len(pages) == 1)]:
             agreed[number] = max(sure, key=votes.__getitem__)
-    for (first, lead), (last, same) in pairwise(list(agreed.items())):
-        if lead == same and last - first <= 2 * NEARBY:
-            agreed |= dict.fromkeys(range(first, last), lead)
+    for (first, offset), (last, same) in pairwise(list(agreed.items())):
+        if offset == same and last - first <= 2 * NEARBY:
+            agreed |= dict.fromkeys(range(first, last), offset)
     return [_spell(number, *agreed[number]) if number in agreed else None for number, _ in pages]
 
 
-def _leads(number: int, text: str) -> dict[tuple[bool, int], bool]:
-    """For each candidate, whether it is roman and how far it is ahead of the scan: does it stand out by itself?"""
+def _offsets(number: int, text: str) -> dict[tuple[bool, int], bool]:
+    """Candidates as (is roman, offset from the scan's number), each with whether it needs no other page's support."""
     top, bottom = text.lstrip()[: 3 * LONGEST_HEAD], text.rstrip()[-3 * LONGEST_HEAD :]
-    leads = {}
+    offsets = {}
     for line in [*top.split("\n")[:3], *bottom.split("\n")[-2:]]:
         alone = _FOLIO.fullmatch(line.strip())
         for found in [alone] if alone else _AT_AN_END.finditer(line.strip()):
@@ -59,9 +59,9 @@ def _leads(number: int, text: str) -> dict[tuple[bool, int], bool]:
             roman = digits in _ROMAN
             value = _ROMAN.index(digits) if roman else int(digits)
             if alone or is_running_head(line, apart=False):
-                leads[roman, value - number] = value < 1000 and bool(alone or top.startswith(line.strip() + "\n\n"))
-    return leads
+                offsets[roman, value - number] = value < 1000 and bool(alone or top.startswith(line.strip() + "\n\n"))
+    return offsets
 
 
-def _spell(number: int, roman: bool, lead: int) -> str:
-    return _ROMAN[number + lead] if roman else str(number + lead)
+def _spell(number: int, roman: bool, offset: int) -> str:
+    return _ROMAN[number + offset] if roman else str(number + offset)

@@ -1,4 +1,4 @@
-"""The most that is read. Each limit is well above what a real book needs; docs/documents.md lists them."""
+"""Limits on input. Each is well above what a real book needs; docs/documents.md lists them."""
 
 MB = 2**20
 

@@ -15,7 +15,7 @@ _HEADER = re.compile(r"^(Title|Author): +(.+(?:\n +\S.*)*)", re.MULTILINE)
 
 
 def source_from(title: str | None, author: str | None, date: str | None = None, url: str | None = None) -> Source:
-    title, author = (" ".join((own or "")[:1000].split()) for own in (title, author))
+    title, author = (" ".join((field or "")[:1000].split()) for field in (title, author))
     year = re.search(r"(?<!\d)(1\d|20)\d\d(?!\d)", date or "")
     return Source(
         None if _NO_TITLE.fullmatch(title) else title,

@@ -1,4 +1,4 @@
-"""The way of each page from its file to its text: the format's reader, Tesseract where needed, the typesetter."""
+"""Turn each page into text: read its file, run Tesseract where it has none, and lay out its words."""
 
 import sys
 from collections.abc import Callable, Iterable, Iterator

@@ -13,16 +13,12 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from kgplugin.documents.document import Scan
-from kgplugin.documents.files import File, reporting
+from kgplugin.documents.files import File, reporting, scan_of
 from kgplugin.errors import InputError
 
 SUFFIXES = (".jpg", ".jpeg", ".png", ".tif", ".tiff", ".jp2", ".webp", ".gif", ".bmp", ".pgm", ".pbm", ".ppm", ".pdf")
 OCR_FOLDERS = ("page", "alto", "hocr")
 """Transkribus exports its XML to such a folder, under the one with the images."""
-
-
-def scan_of(file: File, frame: int) -> Scan:
-    return Scan(os.path.abspath(file.path), file.member, frame, file.path.stat().st_size)  # noqa: PTH100
 
 
 @contextmanager

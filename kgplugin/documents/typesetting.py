@@ -1,4 +1,4 @@
-"""Sheets become the text that a typist would make of them.
+"""Lay out a page's words as plain text, with its indents and empty lines.
 
 Readers find records by indentation and empty lines, so both are put into the text. Each row is indented from the
 margin of its own column. Left ends that nearly agree share one stop, so that an indent does not waver. A row gets an
@@ -98,10 +98,10 @@ class Typesetter:
         _, _, left, right, y = np.array([row for rows in solid for row in rows]).T
         wide = (right - left > 2 * TAB) & (y != ends[0]) & (y != ends[1])
         margins = []
-        for column, own in zip(columns, lefts, strict=True):
-            beside = wide & (right < own + STOP) & (y > column[0].y - 1) & (y < column[-1].y + 1)
+        for column, start in zip(columns, lefts, strict=True):
+            beside = wide & (right < start + STOP) & (y > column[0].y - 1) & (y < column[-1].y + 1)
             wall = right.max(where=beside, initial=-np.inf) - STOP
-            margins.append(float(left.min(where=wide & (left > wall) & (right > own), initial=own)))
+            margins.append(float(left.min(where=wide & (left > wall) & (right > start), initial=start)))
         if max(margins) == min(margins):
             return [self._page_margin(_Frame(margins[0], left.tolist(), float(right.max())))] * len(margins)
         return margins
@@ -139,7 +139,10 @@ def _straightened(column: list[Row]) -> list[Row]:
     if max(drifts) - min(drifts) < STOP:
         return column
     usual = sorted(drifts)[len(drifts) // 2]
-    return [Row(a, b, left - own + usual, right, y) for (a, b, left, right, y), own in zip(column, drifts, strict=True)]
+    return [
+        Row(a, b, left - offset + usual, right, y)
+        for (a, b, left, right, y), offset in zip(column, drifts, strict=True)
+    ]
 
 
 def _ends(columns: list[list[Row]]) -> tuple[float, float]:

@@ -7,8 +7,8 @@ import pyoxigraph as ox
 from kgplugin.errors import InputError
 from kgplugin.facts.datatypes import INTEGERS, as_stored
 from kgplugin.shapes import Shape
-from kgplugin.shapes.loading import graph_of_turtle
 from kgplugin.shapes.patterns import python_pattern
+from kgplugin.shapes.turtle import graph_of_turtle
 from kgplugin.shapes.vocabulary import KG, SH, local_name
 
 if TYPE_CHECKING:

@@ -9,7 +9,7 @@ from typing import Any
 from kgplugin.facts.datatypes import as_stored, is_number, lexical_form
 from kgplugin.facts.dates import Date, parse_date
 from kgplugin.shapes import Blank, Limits, Term
-from kgplugin.shapes.shape import folded
+from kgplugin.shapes.paths import folded
 from kgplugin.shapes.vocabulary import RDF, RDFS, XSD, is_iri, local_name
 
 STRING, TAGGED = XSD + "string", RDF + "langString"

@@ -1,7 +1,8 @@
 """SHACL becomes a `Shape`, a tree of blanks, and back."""
 
 from kgplugin.shapes.form import Blank, Form, Limits, Term
-from kgplugin.shapes.loading import bundled_shapes, load_shape, parse_shape
-from kgplugin.shapes.shape import Shape, steps_of
+from kgplugin.shapes.loading import bundled_shapes, load_shape
+from kgplugin.shapes.paths import steps_of
+from kgplugin.shapes.shape import Shape, parse_shape
 
 __all__ = ["Blank", "Form", "Limits", "Shape", "Term", "bundled_shapes", "load_shape", "parse_shape", "steps_of"]

@@ -3,20 +3,23 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 from urllib.parse import quote
 
-from rdflib import OWL, RDF, RDFS, XSD, BNode, Graph, Literal, URIRef
+from rdflib import RDF, RDFS, XSD, BNode, Literal, URIRef
 from rdflib.collection import Collection
 from rdflib.term import Node
 
 from kgplugin.errors import InputError
 from kgplugin.records import Record
 from kgplugin.shapes.form import Blank, Form
-from kgplugin.shapes.loading import graph_of_turtle, own_iri, parse_shape
+from kgplugin.shapes.paths import folded, steps_of
 from kgplugin.shapes.shacl import KG, SH, Shacl
-from kgplugin.shapes.shape import Shape, folded, steps_of
+from kgplugin.shapes.turtle import default_iri, graph_of_turtle
 from kgplugin.shapes.vocabulary import is_iri
+
+if TYPE_CHECKING:
+    from kgplugin.shapes.shape import Shape
 
 NAME = re.compile(r"[^\W\d][\w -]{0,79}")
 DATE = (XSD.date, XSD.gYearMonth, XSD.gYear, XSD.string)
@@ -33,20 +36,13 @@ class Entry(NamedTuple):
     nested: bool = False
 
 
-def empty_shape(name: str) -> Shape:
-    graph, iri = Graph(), URIRef(own_iri(name))
-    graph.bind("kg", KG)
-    graph.add((iri, RDF.type, OWL.Ontology)).add((iri, KG.reader, Literal("lists")))
-    return parse_shape(graph.serialize(), name)
-
-
 class Draft:
-    """A shape under change."""
+    """A copy of a shape's SHACL graph, to be edited."""
 
-    def __init__(self, shape: Shape) -> None:
+    def __init__(self, shape: "Shape") -> None:
         self.shape = shape
         self.graph = graph_of_turtle(shape.turtle, shape.name)
-        self.namespace = own_iri(shape.name) + "#"
+        self.namespace = default_iri(shape.name) + "#"
         for prefix, namespace in (("sh", SH), ("kg", KG), ("own", self.namespace)):
             self.graph.bind(prefix, namespace, override=False)
         self._reread()
@@ -55,9 +51,9 @@ class Draft:
             for kind, node in self.shacl.kinds().items():
                 self.graph.add((node, KG.kind, Literal(kind))).add((node, KG.anyKind, Literal(True)))
 
-    def finished(self) -> Shape:
+    def turtle(self) -> str:
         self.graph.set((URIRef(self.shape.iri), KG.reader, Literal(self.shape.reader)))
-        return parse_shape(self.graph.serialize(), self.shape.name)
+        return self.graph.serialize()
 
     def add_kind(self, kind: str) -> "Draft":
         if kind not in self.shacl.kinds():
@@ -143,7 +139,7 @@ class Draft:
         graph, node, shapes = self.graph, BNode(), self.shacl.origins[form]
         # A role with no blanks of its own grows with the shape that it extends, so that paths still compose.
         owner = next((shape for shape in shapes if (shape, SH.property, None) in graph), shapes[0])
-        orders = [float(str(graph.value(own, SH.order) or 0)) for own in graph.objects(owner, SH.property)]
+        orders = [float(str(graph.value(other, SH.order) or 0)) for other in graph.objects(owner, SH.property)]
         order: Node = Literal(int(max(orders, default=0)) + 1)
         words = re.split(r"[ _-]+", " ".join([*groups, name]))
         local = "".join(word[:1].upper() + word[1:] for word in words)
@@ -169,7 +165,7 @@ class Draft:
             graph.add((node, SH["in"], self._list(map(Literal, entry.choices))))
         elif entry.datatype == "date":
             options = [BNode() for _ in DATE]
-            graph.addN((option, SH.datatype, own, graph) for option, own in zip(options, DATE, strict=True))
+            graph.addN((option, SH.datatype, datatype, graph) for option, datatype in zip(options, DATE, strict=True))
             graph.add((node, SH["or"], self._list(options)))
         else:
             graph.add((node, SH.datatype, _datatype(entry.datatype or "string")))

@@ -65,7 +65,7 @@ class Shacl:
         return {str(kind): node for node in self.node_shapes for kind in self.graph.objects(node, KG.kind)}
 
     def kinds(self) -> dict[str, Node]:
-        """Those declared, or else the shapes with blanks that no other form holds, or all if each is held."""
+        """The record kinds: those declared, or else the node shapes that are nested in no other, or else all."""
         if declared := self.declared():
             return declared
         named = [node for node in self.node_shapes if self._targets(node) or not isinstance(node, BNode)]
@@ -90,9 +90,9 @@ class Shacl:
 
     def aliases(self, shape: Node) -> list[str]:
         """Every name that a user may know a node shape by."""
-        own = [] if isinstance(shape, BNode) else [local_name(str(shape))]
-        names = [re.sub(r"(?<=.)[-_]?(Node)?[Ss]hape$", "", name) for name in own]
-        names += [local_name(str(target)) for target in self._targets(shape)] + own
+        local = [] if isinstance(shape, BNode) else [local_name(str(shape))]
+        names = [re.sub(r"(?<=.)[-_]?(Node)?[Ss]hape$", "", name) for name in local]
+        names += [local_name(str(target)) for target in self._targets(shape)] + local
         names += [str(name) for mark in (KG.kind, SH.name, RDFS.label) for name in self.graph.objects(shape, mark)]
         return names or ["Record"]
 
@@ -120,9 +120,9 @@ class Shacl:
             for shape in shapes:
                 if (targets := self._targets(shape)) and not set(targets) & set(more_types):
                     more_types.append(targets[0])
-            more_types = unique(t for own in more_types for t in self.graph.transitive_objects(own, RDFS.subClassOf))  # type: ignore[misc]
-            more_types = [own for own in more_types if isinstance(own, URIRef)]
-            more = self._with_parts([*shapes, *(s for own in more_types for s in self._targeting.get(own, ()))])
+            more_types = unique(t for sort in more_types for t in self.graph.transitive_objects(sort, RDFS.subClassOf))  # type: ignore[misc]
+            more_types = [sort for sort in more_types if isinstance(sort, URIRef)]
+            more = self._with_parts([*shapes, *(s for sort in more_types for s in self._targeting.get(sort, ()))])
             if (more, more_types) == (shapes, types):
                 return shapes, types
             shapes, types = more, more_types
@@ -170,7 +170,9 @@ class Shacl:
                 raise ValueError(f"{group} of {form.name} is both a blank and a group of blanks: rename one")
             holder = outer.form
         name = next(
-            own for n in range(len(holder.blanks) + 1) if (own := f"{name}{n + 1 if n else ''}") not in holder.blanks
+            numbered
+            for n in range(len(holder.blanks) + 1)
+            if (numbered := f"{name}{n + 1 if n else ''}") not in holder.blanks
         )
         blank = holder.blanks[name] = Blank(name, path, inverse)
         self.origins[blank] = parts
@@ -196,9 +198,9 @@ class Shacl:
     def _constrain(self, blank: Blank, form: Form, parts: list[Node]) -> None:
         rules = self._with_parts([*parts, *self._all(parts, SH.qualifiedValueShape)])
         options = [self._with_parts([option]) for option in self._members(rules, SH["or"])]
-        literal = [own for own in options if self._all(own, SH.datatype)]
+        literal = [option for option in options if self._all(option, SH.datatype)]
         if options and not literal:
-            options.sort(key=lambda own: not self._has_properties(own))
+            options.sort(key=lambda option: not self._has_properties(option))
             rules = unique([*rules, *options[0]])
         classes = self._all(rules, SH["class"])
         shapes = [rule for rule in rules if rule not in parts and self._describes_things(rule)]
@@ -206,11 +208,11 @@ class Shacl:
         self._note([rule for rule in rules if rule not in shapes], OF_VALUES, where)
         if self._all(rules, SH.hasValue) or SH.BlankNode in self._all(rules, SH.nodeKind):
             self.unknown[f"{where}: a fixed value, or a blank node"] = None
-        self._note([rule for own in literal for rule in own], HARMLESS | {"datatype"}, where)
+        self._note([rule for option in literal for rule in option], HARMLESS | {"datatype"}, where)
         if len(self._all(rules, SH["or"])) > 1 and literal:
             self.unknown[f"{where}: more than one sh:or"] = None
         blank.datatypes = tuple(
-            map(str, self._all(rules, SH.datatype) or self._all([r for own in literal for r in own], SH.datatype))
+            map(str, self._all(rules, SH.datatype) or self._all([r for option in literal for r in option], SH.datatype))
         )
         for choice in self._members(rules, SH["in"]):
             if str(choice) not in form.classes:
@@ -267,13 +269,15 @@ class Shacl:
         return Literal(True) in self._all(nodes, predicate)
 
     def _all(self, nodes: list[Node], *predicates: URIRef) -> list[Node]:
-        return unique(value for own in predicates for node in nodes for value in self.graph.objects(node, own))
+        return unique(
+            value for predicate in predicates for node in nodes for value in self.graph.objects(node, predicate)
+        )
 
     def _members(self, nodes: list[Node], predicate: URIRef) -> list[Node]:
         return unique(member for head in self._all(nodes, predicate) for member in self.graph.items(head))
 
     def _numbers(self, nodes: list[Node], *predicates: URIRef) -> list[int]:
-        found = [(own, str(value)) for own in predicates for value in self._all(nodes, own)]
+        found = [(predicate, str(value)) for predicate in predicates for value in self._all(nodes, predicate)]
         for predicate, value in found:
             if not value.isdecimal():
                 raise ValueError(f"sh:{local_name(predicate)} must be a whole number, not {value!r}")

@@ -1,51 +1,39 @@
 """A shape is the form that a user fills in, the label paths that a reader emits, and the RDF that is written."""
 
-import re
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+import hashlib
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from functools import lru_cache
+from typing import TYPE_CHECKING
 
 from kgplugin.errors import InputError
-from kgplugin.records import Record, unindexed
+from kgplugin.records import Record
 from kgplugin.shapes.form import Blank
+from kgplugin.shapes.paths import LabelPaths, folded
+from kgplugin.shapes.turtle import default_iri, graph_of_turtle
+from kgplugin.shapes.vocabulary import KG, OWL
 
-MOST_STEPS = 8
-"""How far `paths` and `resolve` follow a form into itself."""
-MOST_PATHS = 2000
-DEEPEST = 100
-"""Steps in a label path."""
+if TYPE_CHECKING:
+    from rdflib import Graph
 
+    from kgplugin.shapes.editing import Draft
+    from kgplugin.shapes.shacl import Shacl
 
-@lru_cache(maxsize=4096)
-def steps_of(path: str) -> tuple[tuple[str, int], ...]:
-    """`Marriage[2].Date` as `(("Marriage", 2), ("Date", 1))`."""
-    found = (re.fullmatch(r"(.*)\[(\d{1,6})\]", step) for step in path.split("."))
-    return tuple((own[1], int(own[2])) if own else (step, 1) for own, step in zip(found, path.split("."), strict=True))
-
-
-def folded(name: str) -> str:
-    """A name without what people vary: letter case, spaces and punctuation."""
-    return re.sub(r"[\W_]", "", name).casefold()
+READERS = ("lists", "lines")
+_PREFIXES = f"@prefix kg: <{KG}> .\n@prefix owl: <{OWL}> .\n\n"
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Shape:
-    name: str
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Shape(LabelPaths):
     iri: str
     hash: str
     """Changes with what the SHACL says, not with its comments or layout."""
-    kinds: dict[str, Blank]
-    """For each kind of record, a blank that holds its form."""
     turtle: str
     reader: str = "lists"
     kinship: bool = False
     """Whether its things are people, to be joined and related within a document."""
-    declared: bool = True
-    """Whether the SHACL names its kinds. If not, and it has one root, a record of any kind has that form."""
     unknown: tuple[str, ...] = ()
     """The constraints that a form cannot show."""
-    _paths: dict[str, tuple[str, ...]] = field(default_factory=dict)
 
     def __repr__(self) -> str:
         return f"Shape({self.name}: {', '.join(self.kinds)})"
@@ -60,108 +48,9 @@ class Shape:
         """The SHACL, with all that was not understood. `parse_shape` gives the same shape back."""
         return self.turtle
 
-    def root(self, kind: str) -> Blank | None:
-        if kind in self.kinds:
-            return self.kinds[kind]
-        if len(self.kinds) == 1 and not self.declared:
-            return next(iter(self.kinds.values()))
-        return next((root for name, root in self.kinds.items() if folded(name) == folded(kind)), None)
-
-    def blank(self, kind: str, path: str) -> Blank | None:
-        """The blank at the end of a label path, which may have indexes."""
-        found = self.root(kind)
-        for name, _ in steps_of(path) if path else ():
-            found = found and found.blanks.get(name)
-        return found
-
-    def paths(self, kind: str) -> tuple[str, ...]:
-        """The paths that take a value, in the form's order, with no step taken twice (no `Parent.Parent`)."""
-        if kind not in self._paths:
-            root = self.root(kind)
-            found: tuple[str, ...] = ()
-            for depth in range(1, MOST_STEPS + 1) if root else ():
-                assert root
-                deeper = tuple(_walk(root, depth, ()))
-                if found and len(deeper) > MOST_PATHS:
-                    break
-                found = deeper
-            self._paths[kind] = found
-        return self._paths[kind]
-
-    def resolve(self, kind: str, path: str) -> str:
-        """The whole path for one that leaves steps out (`Spouse.Name`) or is spelt loosely (`birth date`)."""
-        if self.root(kind) is None:
-            raise InputError(self._no_kind(kind))
-        if (blank := self.blank(kind, path)) and not blank.form:
-            return path
-        steps = [(folded(name), index) for name, index in steps_of(path)]
-        fits: dict[tuple[int, int], list[str]] = {}
-        for whole in self.paths(kind):
-            if fitted := self._fitted(kind, whole, steps):
-                fits.setdefault((whole.count("."), folded(whole) != folded(unindexed(path))), []).append(fitted)
-        if not fits:
-            raise InputError(f"shape {self.name} has no blank {path} in {kind}: {self._offer(kind, path)}")
-        best = fits[min(fits)]
-        if len(best) > 1:
-            raise InputError(f"{path} is ambiguous in {kind}: write one of {', '.join(best)}")
-        return best[0]
-
-    def _fitted(self, kind: str, whole: str, steps: list[tuple[str, int]]) -> str | None:
-        """The whole path with the given indexes, if the steps are some of its own, in order and with its last."""
-        names, left = whole.split("."), [*steps]
-        out: list[str] = []
-        while names:
-            name, index = names.pop(), 1
-            if left and left[-1][0].endswith(folded(name)):
-                given, index = left.pop()
-                left += [(rest, 1)] if (rest := given.removesuffix(folded(name))) else []
-            elif not out:
-                return None
-            out.append(f"{name}[{index}]" if index > 1 else name)
-        return None if left else ".".join(reversed(out))
-
-    def check(self, record: Record) -> list[str]:
-        """Why a labelled record does not fit the form. It may be part of a record, so no blank is required."""
-        if self.root(record.kind) is None:
-            return [self._no_kind(record.kind)]
-        faults = []
-        for path, count in Counter(own.path for own in record.fields).items():
-            if fault := self.fault(record.kind, path):
-                faults.append(fault)
-            elif count > 1 and (blank := self.blank(record.kind, path)) and not (blank.repeats or blank.joined):
-                faults.append(f"{path} is given {count} times, and takes one value")
-        return faults
-
-    def fault(self, kind: str, path: str) -> str | None:
-        """Why a path cannot take a value, if it cannot."""
-        blank = self.root(kind)
-        if blank is None:
-            return self._no_kind(kind)
-        if path.count(".") >= DEEPEST:
-            return f"{path[:60]}… has more steps than the limit of {DEEPEST}"
-        for name, index in steps_of(path):
-            if name not in blank.blanks:
-                return f"shape {self.name} has no blank {path} in {kind}: {self._offer(kind, path)}"
-            blank = blank.blanks[name]
-            if index < 1 or (blank.most is not None and index > blank.most and not blank.joined):
-                return f"{path} does not fit: {name} counts from 1" + f" to at most {blank.most}" * (index > 0)
-        return f"{path} takes no value itself: {self._offer(kind, path)}" if blank.form else None
-
-    def _no_kind(self, kind: str) -> str:
-        return f"shape {self.name} has no record kind {kind}: it has {', '.join(self.kinds) or 'none yet'}"
-
-    def _offer(self, kind: str, path: str) -> str:
-        names = unindexed(path).split(".")
-        while not ((holder := self.blank(kind, ".".join(names))) and holder.blanks) and names:
-            names.pop()
-        offered = [".".join([*names, name]) for name in (holder.blanks if holder else ())]
-        return f"it has {', '.join(offered) or 'none yet'}"
-
     def with_kind(self, kind: str) -> "Shape":
         """This shape with one more kind of record, which has no blank yet."""
-        from kgplugin.shapes.editing import Draft
-
-        return Draft(self).add_kind(kind).finished()
+        return parse_shape(self._draft().add_kind(kind).turtle(), self.name)
 
     def with_blank(
         self,
@@ -181,23 +70,19 @@ class Shape:
         an XSD name such as "integer", or an IRI. `choices` makes radio buttons, or check boxes if it repeats; with
         `roles`, each choice is a subclass. `nested` makes a blank that will hold other blanks.
         """
-        from kgplugin.shapes.editing import Draft, Entry
+        from kgplugin.shapes.editing import Entry
 
         entry = Entry(repeats, required, datatype, tuple(choices), roles, nested)
-        return Draft(self).add_blank(kind, path, entry).finished()
+        return parse_shape(self._draft().add_blank(kind, path, entry).turtle(), self.name)
 
     def without_blank(self, kind: str, path: str) -> "Shape":
         """This shape less a blank and those nested in it. An empty path removes the kind."""
-        from kgplugin.shapes.editing import Draft
-
-        return Draft(self).remove_blank(kind, path).finished()
+        return parse_shape(self._draft().remove_blank(kind, path).turtle(), self.name)
 
     def with_records(self, records: Iterable[Record]) -> "Shape":
         """This shape with every kind and path that the records use and it lacks."""
-        from kgplugin.shapes.editing import Draft
-
         misfits = [record for record in records if self.check(record)]
-        return Draft(self).add_records(misfits).finished() if misfits else self
+        return parse_shape(self._draft().add_records(misfits).turtle(), self.name) if misfits else self
 
     @classmethod
     def from_records(cls, records: Iterable[Record], name: str = "list") -> "Shape":
@@ -206,14 +91,73 @@ class Shape:
 
     @classmethod
     def empty(cls, name: str) -> "Shape":
-        from kgplugin.shapes.editing import empty_shape
+        return parse_shape(f'{_PREFIXES}<{default_iri(name)}> a owl:Ontology ; kg:reader "lists" .\n', name)
 
-        return empty_shape(name)
+    def _draft(self) -> "Draft":
+        from kgplugin.shapes.editing import Draft
+
+        return Draft(self)
 
 
-def _walk(blank: Blank, depth: int, taken: tuple[Blank, ...]) -> Iterator[str]:
-    for name, inner in blank.blanks.items():
-        if inner.form is None:
-            yield name
-        elif depth > 1 and all((own.name, own.property) != (name, inner.property) for own in taken):
-            yield from (f"{name}.{rest}" for rest in _walk(inner, depth - 1, (*taken, inner)))
+@lru_cache(maxsize=32)
+def parse_shape(turtle: str, name: str, root: str | None = None, file: str | None = None) -> Shape:
+    """The shape in SHACL text. Messages name `file`, if there is one."""
+    from kgplugin.shapes.shacl import Shacl
+
+    where = file or f"shape {name}"
+    try:
+        shacl = Shacl(graph_of_turtle(turtle, name))
+        if root:
+            turtle = _rooted(shacl, root).serialize()
+            shacl = Shacl(graph_of_turtle(turtle, name))
+        return _shape(shacl, turtle, name)
+    except RecursionError as error:
+        raise InputError(f"{where}: nested too deeply") from error
+    except ValueError as error:
+        raise InputError(f"{where}: {error}") from error
+
+
+def _rooted(shacl: "Shacl", root: str) -> "Graph":
+    from rdflib import Literal
+
+    from kgplugin.shapes.shacl import KG
+
+    named = [node for node in shacl.node_shapes if folded(root) in map(folded, shacl.aliases(node))]
+    if not named:
+        known = sorted({shacl.label(node) for node in shacl.node_shapes})
+        raise ValueError(f"no node shape is named {root}: it has {', '.join(known)}")
+    chosen = min(named, key=lambda node: [*map(folded, shacl.aliases(node))].index(folded(root)))
+    shacl.pin_order()
+    kind = shacl.graph.value(chosen, KG.kind) or Literal(shacl.label(chosen))
+    shacl.graph.remove((None, KG.kind, None)).remove((None, KG.anyKind, None))
+    return shacl.graph.add((chosen, KG.kind, kind)).add((chosen, KG.anyKind, Literal(True)))
+
+
+def _shape(shacl: "Shacl", turtle: str, name: str) -> Shape:
+    from rdflib import OWL, RDF, BNode, Literal
+
+    from kgplugin.shapes.shacl import KG
+
+    graph = shacl.graph
+    reader = next(map(str, graph.objects(None, KG.reader)), None)
+    if reader not in (None, *READERS):
+        raise ValueError(f'kg:reader is "{reader}", and must be "lists" or "lines"')
+    kinds = {kind: Blank(kind, form=shacl.form([node])) for kind, node in shacl.kinds().items()}
+    if not kinds and not reader:
+        raise ValueError("no SHACL node shape with an sh:property was found")
+    said = sorted(" ".join("_" if isinstance(term, BNode) else term.n3() for term in triple) for triple in graph)
+    said += [f"{blank.name} {blank.property} {blank.least} {blank.most} {blank.datatypes}" for blank in shacl.blanks()]
+    return Shape(
+        name=name,
+        iri=min(
+            (str(node) for node in graph.subjects(RDF.type, OWL.Ontology) if not isinstance(node, BNode)),
+            default=default_iri(name),
+        ),
+        hash=hashlib.sha256("\n".join(sorted(said)).encode()).hexdigest()[:32],
+        kinds=kinds,
+        turtle=turtle,
+        reader=reader or "lists",
+        kinship=(None, KG.kinship, Literal(True)) in graph,
+        declared=bool(shacl.declared()) and (None, KG.anyKind, Literal(True)) not in graph,
+        unknown=tuple(shacl.unknown),
+    )

@@ -63,9 +63,9 @@ def pdf(tmp_path):
         kids = " ".join(f"{number} 0 R" for number in range(5, len(objects) + 1, 2))
         objects[1] = f"<< /Type /Pages /Count {len(pages)} /Kids [{kids}] >>"
         data, table = "%PDF-1.4\n", f"xref\n0 {len(objects) + 1}\n0000000000 65535 f \n"
-        for number, own in enumerate(objects, 1):
+        for number, body in enumerate(objects, 1):
             table += f"{len(data):010} 00000 n \n"
-            data += f"{number} 0 obj\n{own}\nendobj\n"
+            data += f"{number} 0 obj\n{body}\nendobj\n"
         data += f"{table}trailer\n<< /Size {len(objects) + 1} /Root 1 0 R {trailer} >>\nstartxref\n{len(data)}\n%%EOF\n"
         path = tmp_path / "book.pdf"
         path.write_bytes(data.encode())

@@ -30,7 +30,7 @@ def test_real_files_read_as_expected_whatever_their_names_and_gzipped_too(corpus
 
 @pytest.mark.parametrize("suffix", ["hocr", "alto.xml", "tsv", "pdf"])
 def test_every_form_of_a_scan_gives_the_same_text_and_boxes(corpus, suffix):
-    reference, document = (open_document(corpus / f"scans/stephens.{own}") for own in ("tsv", suffix))
+    reference, document = (open_document(corpus / f"scans/stephens.{ending}") for ending in ("tsv", suffix))
     assert document.text == reference.text
     assert document.text.split() == open_document(corpus / "scans/stephens.txt").text.split()
     for word in ("JOSHUA", "STUBERT", "Trumbo"):
@@ -164,8 +164,8 @@ def test_alto_strings_that_touch_are_one_word(saved):
 
 
 def test_page_xml_takes_the_main_reading_and_a_region_without_lines(saved):
-    def text(own, index=0):
-        return f'<TextEquiv index="{index}"><Unicode>{own}</Unicode></TextEquiv>'
+    def text(content, index=0):
+        return f'<TextEquiv index="{index}"><Unicode>{content}</Unicode></TextEquiv>'
 
     words = f'<Word><Coords points="10,10 50,30"/>{text("Amos")}</Word>'
     words += f'<Word><Coords points="50,10 60,30"/>{text(",")}</Word>'
@@ -180,13 +180,13 @@ def test_page_xml_takes_the_main_reading_and_a_region_without_lines(saved):
 
 
 def test_abbyy_leaves_out_the_readings_that_were_not_chosen(saved):
-    def char(own, x):
+    def char(letter, x):
         variants = "<charRecVariants><charRecVariant>#</charRecVariant></charRecVariants>"
-        return f'<charParams l="{x}" t="5" r="{x + 10}" b="25">{variants}{own}</charParams>'
+        return f'<charParams l="{x}" t="5" r="{x + 10}" b="25">{variants}{letter}</charParams>'
 
     other = f"<variantText>X{char('X', 0)}</variantText>"
     other = f"<wordRecVariants><wordRecVariant>{other}</wordRecVariant></wordRecVariants>"
-    line = other + "".join(char(own, 10 * x) for x, own in enumerate("of Wex¬"))
+    line = other + "".join(char(letter, 10 * x) for x, letter in enumerate("of Wex¬"))
     page = f'<page><block blockType="Text"><line><formatting>{line}</formatting></line></block></page>'
     document = open_document(saved(f"<document>{page}</document>"))
     assert (document.text, box(document, "Wex-")) == ("of Wex-\n", (30, 5, 40, 20))

@@ -61,7 +61,7 @@ def test_a_shape_is_taken_from_records():
     shape = Shape.from_records(records)
     assert [*shape.kinds] == ["Firm", "Note"]
     assert [name for name, blank in shape.kinds["Firm"].blanks.items() if blank.repeats] == ["Office", "Trade"]
-    assert [shape.check(own) for own in records] == [[], [], []]
+    assert [shape.check(record) for record in records] == [[], [], []]
     assert shape.with_records(records) is shape
 
 

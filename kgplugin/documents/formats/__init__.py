@@ -1,4 +1,4 @@
-"""Know a file's format by its content. Each format but plain text has a module here, with `leaves(file)`."""
+"""Detect a file's format by its content. Each format but plain text has a module here, with `leaves(file)`."""
 
 import re
 

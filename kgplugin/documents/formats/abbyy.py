@@ -21,15 +21,15 @@ def _sheet(page: Element) -> Sheet:
 
 def _words(line: Element) -> list[Word]:
     # Characters deeper down are the readings that the engine did not choose.
-    characters = [(_own_text(own).strip(), own) for own in line.iterfind("{*}formatting/{*}charParams")]
+    characters = [(_direct_text(char).strip(), char) for char in line.iterfind("{*}formatting/{*}charParams")]
     if not characters:
-        return [("".join(map(_own_text, line.iterfind("{*}formatting"))), numbers(line, *"ltrb"))]
-    runs = [list(run) for printed, run in groupby(characters, lambda own: bool(own[0])) if printed]
-    words = [("".join(text for text, _ in run), around(numbers(own, *"ltrb") for _, own in run)) for run in runs]
+        return [("".join(map(_direct_text, line.iterfind("{*}formatting"))), numbers(line, *"ltrb"))]
+    runs = [list(run) for printed, run in groupby(characters, lambda pair: bool(pair[0])) if printed]
+    words = [("".join(text for text, _ in run), around(numbers(char, *"ltrb") for _, char in run)) for run in runs]
     if words and words[-1][0].endswith("¬"):
         words[-1] = words[-1][0][:-1] + "-", words[-1][1]
     return words
 
 
-def _own_text(element: Element) -> str:
+def _direct_text(element: Element) -> str:
     return (element.text or "") + "".join(child.tail or "" for child in element)

@@ -10,8 +10,7 @@ from PIL import ExifTags, Image, ImageOps
 from PIL.TiffImagePlugin import TiffImageFile
 
 from kgplugin.documents import limits
-from kgplugin.documents.files import File
-from kgplugin.documents.scans import scan_of
+from kgplugin.documents.files import File, scan_of
 from kgplugin.documents.sheets import Leaf, Picture, Sheet
 from kgplugin.documents.thumbnails import page_frames
 from kgplugin.errors import InputError

@@ -20,13 +20,15 @@ def leaves(file: File) -> Iterator[Leaf]:
 
 
 def _sheet(page: Element) -> Sheet:
-    named = {own.get("id"): own for own in page.iter("*") if name_of(own).endswith("Region")}
+    named = {region.get("id"): region for region in page.iter("*") if name_of(region).endswith("Region")}
     stated = [named[name] for order in page.iterfind("{*}ReadingOrder") for name in _order(order) if name in named]
     # Running heads are usually left out of the reading order, and belong before it.
     top = min((_box(region)[1] for region in stated), default=0)
     heads = [region for region in page.iterchildren("{*}TextRegion") if region not in stated and _box(region)[3] <= top]
-    holders = dict.fromkeys(own for region in [*heads, *stated, *page] for own in _holders(region))
-    sheet = Sheet.of((line for own in holders for line in _lines(own)), numbers(page, "imageWidth", "imageHeight"))
+    holders = dict.fromkeys(holder for region in [*heads, *stated, *page] for holder in _holders(region))
+    sheet = Sheet.of(
+        (line for holder in holders for line in _lines(holder)), numbers(page, "imageWidth", "imageHeight")
+    )
     sheet.ordered = bool(stated) or page.find(".//{*}TableRegion") is not None
     sheet.image = page.get("imageFilename")
     for region in holders:
@@ -72,10 +74,10 @@ def _words(line: Element) -> list[Word]:
     text = _text(line)
     if not text.strip():
         return words
-    if "".join(text.split()) != "".join(own for own, _ in words):
+    if "".join(text.split()) != "".join(word for word, _ in words):
         return [(text, _box(line))]
     # Punctuation is often a Word of its own, with no space before it in the line.
-    boxes = (box for own, box in words for _ in own)
+    boxes = (box for word, box in words for _ in word)
     return [(part, around([next(boxes) for _ in part])) for part in text.split()]
 
 
@@ -89,6 +91,6 @@ def _box(element: Element) -> Corners:
     coords = element.find("{*}Coords")
     if coords is None:
         return NOWHERE
-    flat = [float(own) for own in coords.get("points", "").replace(",", " ").split()]
-    flat += [own for point in coords.iterchildren("{*}Point") for own in numbers(point, "x", "y")]
+    flat = [float(number) for number in coords.get("points", "").replace(",", " ").split()]
+    flat += [number for point in coords.iterchildren("{*}Point") for number in numbers(point, "x", "y")]
     return (min(flat[::2]), min(flat[1::2]), max(flat[::2]), max(flat[1::2])) if len(flat) > 1 else NOWHERE

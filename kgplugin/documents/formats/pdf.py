@@ -13,10 +13,9 @@ from pypdfium2 import raw
 
 from kgplugin.documents import limits
 from kgplugin.documents.document import Source
-from kgplugin.documents.files import File
+from kgplugin.documents.files import File, scan_of
 from kgplugin.documents.formats.pdf_text import sheet_of
 from kgplugin.documents.metadata import source_from
-from kgplugin.documents.scans import scan_of
 from kgplugin.documents.sheets import Leaf, Picture, Sheet
 from kgplugin.errors import InputError
 

@@ -13,7 +13,7 @@ from kgplugin.exports.gedcom.observations import COUPLE, Book, Citation, Fact, O
 from kgplugin.exports.gedcom.tree import BAPTISM, BIRTH, BURIAL, DEATH, WEDDING, Family, Observed, Person, Tree, best
 from kgplugin.facts import Name, parse_date
 from kgplugin.facts.kinship.people import NAME, NUMBER, SEX, SURNAME
-from kgplugin.shapes.shape import folded
+from kgplugin.shapes.paths import folded
 from kgplugin.shapes.vocabulary import KG, SDO
 
 EVENTS = {"BIRT": BIRTH, "BAPM": BAPTISM, "DEAT": DEATH, "BURI": BURIAL}

@@ -11,7 +11,7 @@ from kgplugin.examples import CONTEXT, Example, extent
 from kgplugin.lists.labels.inline import FURNITURE_KIND, LEAD_IN_KIND, TAG, parse_labelled
 from kgplugin.records import Field, Record
 from kgplugin.shapes import Shape
-from kgplugin.shapes.shape import folded
+from kgplugin.shapes.paths import folded
 
 
 def read_examples(path: Path, shape: Shape) -> list[Example]:
