@@ -13,6 +13,7 @@ Wherever a glyph was dropped or moved, the gap that is left says whether a word 
 import unicodedata
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -35,6 +36,8 @@ RISE, PLAIN_RISE, MOST_RISE = 0.12, 0.22, 0.65
 """How far a mark stands above the baseline: at least, at least where there is doubt, and at most."""
 SMALL, SMALLEST = 0.87, 0.4
 """The size of small type, over that of the text."""
+MARK_FOOT = 0.8
+"""How far above the foot of the text that of a mark may be."""
 MARK_GAP = 0.4
 """How far from its word a mark in small type may stand."""
 MARK_LENGTH = 12
@@ -97,7 +100,7 @@ class Glyphs:
     def __getitem__(self, chosen: Indices) -> "Glyphs":
         return Glyphs(self.codes[chosen], self.breaks[chosen], self.boxes.take(chosen, 1), self.numbers[chosen])
 
-    @property
+    @cached_property
     def kinds(self) -> NDArray[np.int8]:
         return _KINDS.take(self.codes, mode="clip")
 
@@ -243,17 +246,23 @@ def _with_superscripts(glyphs: Glyphs, settings: Settings) -> Glyphs:
 def _marks(glyphs: Glyphs, settings: Settings) -> Iterator[tuple[int, int, int]]:
     """Each short run of glyphs that is raised: its first and last, and the glyph of the text that it stands by."""
     (left, _, right, bottom), heights = glyphs.boxes, glyphs.heights
-    opens = abs(np.diff(bottom, prepend=-np.inf)) > LEVEL * heights
+    opens = np.ones(len(left), bool)
+    opens[1:] = abs(bottom[1:] - bottom[:-1]) > LEVEL * heights[1:]
     opens[1:] |= (glyphs.breaks[1:] > JOINED) & (abs(left[1:] - right[:-1]) > heights[1:] * SAME_ROW)
     firsts, lasts = runs(opens)
-    short = abs(glyphs.numbers[lasts] - glyphs.numbers[firsts]) < MARK_LENGTH
-    firsts, lasts = firsts[short], lasts[short]
+    # On most pages no run has its foot partway up another, and the search is spared.
+    feet, reaches = bottom[firsts], bottom[firsts] - MARK_FOOT * heights[firsts]
+    partway = np.sort(reaches).searchsorted(feet) > np.sort(feet).searchsorted(feet + LEVEL * heights[firsts])
+    likely = partway & (abs(glyphs.numbers[lasts] - glyphs.numbers[firsts]) < MARK_LENGTH)
+    if not likely.any():
+        return
+    firsts, lasts = firsts[likely], lasts[likely]
     height, foot = heights[firsts], bottom[firsts]
     windows = left[firsts] - 3 * height, foot + LEVEL * height, right[lasts] + height, foot + 1.8 * height
     chosen, hosts = _within(glyphs, left, windows)
     firsts, lasts = firsts[chosen], lasts[chosen]
     gaps = np.maximum(left[firsts] - right[hosts], left[hosts] - right[lasts]) / (heights[hosts] + 1e-6)
-    beside = (gaps > -2 * SPACE) & (gaps < MARK_GAP) & (bottom[hosts] - foot[chosen] < 0.8 * heights[hosts])
+    beside = (gaps > -2 * SPACE) & (gaps < MARK_GAP) & (bottom[hosts] - foot[chosen] < MARK_FOOT * heights[hosts])
     done, kinds = set(), glyphs.kinds
     for gap, first, last, host in sorted(zip(*(a[beside].tolist() for a in (gaps, firsts, lasts, hosts)), strict=True)):
         mark, text = (settings(int(glyphs.numbers[glyph])) for glyph in (first, host))
@@ -299,11 +308,12 @@ def _spread(starts: Indices, stops: Indices) -> tuple[Indices, Indices]:
 
 def _token_starts(glyphs: Glyphs) -> Mask:
     """A token is a run of letters, of digits or of other signs."""
-    starts: Mask = (glyphs.breaks > JOINED) | (np.diff(glyphs.kinds, prepend=-1) != 0)
+    starts, kinds = glyphs.breaks > JOINED, glyphs.kinds
+    starts[1:] |= kinds[1:] != kinds[:-1]
     return starts
 
 
 def runs(opens: Mask) -> tuple[Indices, Indices]:
     """The first and last index of each run, given where each opens."""
-    firsts = np.flatnonzero(opens)
-    return firsts, np.append(firsts, len(opens))[1:] - 1
+    [bounds] = np.concatenate((opens, [True])).nonzero()
+    return bounds[:-1], bounds[1:] - 1

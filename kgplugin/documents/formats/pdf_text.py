@@ -127,13 +127,13 @@ class _Layer:
         self._glyphs.boxes[:, chosen] = self._boxes(self._places[chosen])
 
     def _boxes(self, places: Indices) -> Numbers:
-        left, top, right, bottom = np.nan_to_num(self._each(_char_box, places, 4), posinf=0, neginf=0)
-        (x0, y0), (x1, y1) = self._in_pixels(left, top), self._in_pixels(right, bottom)
-        return np.array([np.minimum(x0, x1), np.minimum(y0, y1), np.maximum(x0, x1), np.maximum(y0, y1)])
+        corners = self._each(_char_box, places, 4)
+        x, y = self._in_pixels(corners[::2], corners[1::2])
+        return np.array([np.minimum(*x), np.minimum(*y), np.maximum(*x), np.maximum(*y)])
 
     def _directions(self, chosen: Indices) -> Indices:
         places = self._places[chosen]
-        across, up, *_ = np.nan_to_num(self._each(_char_matrix, places, 6))
+        across, up, *_ = self._each(_char_matrix, places, 6)
         turns: Indices = (np.rint(np.arctan2(up, across) / (np.pi / 2)).astype(np.intp) - self._rotation) % 4
         # A negative font size turns the text over too.
         over = np.fromiter(map(_font_size, repeat(self._address), places.tolist()), float) < 0
@@ -144,6 +144,7 @@ class _Layer:
         filled = np.zeros((len(places), count), np.float32)
         addresses = range(filled.ctypes.data, filled.ctypes.data + filled.nbytes, 4 * count)
         deque(map(function, repeat(self._address), places.tolist(), addresses), 0)
+        filled[~np.isfinite(filled)] = 0
         return filled.T.astype(float, order="C")
 
     def _setting(self, number: int) -> Setting:
