@@ -33,7 +33,7 @@ def dialogue(issue: Issue) -> dict[int, Counter[str]]:
             counts[answers] = Counter(
                 wanted=len(wanted), found=len(found), hits=len(found & wanted), sure=len(sure), right=len(sure & wanted)
             )
-        for start, end, guess, _ in reading.questions[:1]:
+        for start, end, guess, *_ in reading.questions[:1]:
             assert guess
             reader.teach(text, [guess._replace(kind=issue.labels[line_at(start)])], within=(start, end))
     return counts

@@ -21,6 +21,12 @@ def unindexed(path: str) -> str:
     return re.sub(r"\[\d+\]", "", path)
 
 
+def label_of(path: str) -> str:
+    """`Marriage[2].ChildNumber` as `Marriage 2 › Child number`."""
+    spaced = re.sub(r"(?<=[a-z])[A-Z](?=[a-z])", lambda capital: f" {capital[0].lower()}", path)
+    return re.sub(r"\[(\d+)\]", r" \1", spaced).replace(".", " › ")
+
+
 class Field(NamedTuple):
     """One value of a record: a label path through the shape, and the characters that give it."""
 
@@ -49,9 +55,8 @@ class Field(NamedTuple):
         path, start, end, confidence, inferred, hedge, value, _ = self
         row = {"path": path, "start": start, "end": end, "confidence": confidence}
         if inferred or hedge or value is not None:
-            row |= {
-                name: own for name, own, usual in zip(self._fields[4:], self[4:], _PLAIN, strict=True) if own != usual
-            }
+            extras = zip(self._fields[4:], self[4:], _PLAIN, strict=True)
+            row |= {name: given for name, given, usual in extras if given != usual}
         return row
 
     def shifted(self, by: int) -> "Field":
@@ -124,7 +129,7 @@ class Record(NamedTuple):
 
 
 class Question(NamedTuple):
-    """A short span that the reader would like labelled."""
+    """A short span that the reader would like labelled, or two spans that a yes or no would relate."""
 
     start: int
     end: int
@@ -132,6 +137,16 @@ class Question(NamedTuple):
     """The reader's best answer, cut to the span and ready to be taught. None means prose."""
     reach: int = 1
     """How many places in the text share this doubt."""
+    kind: str = "label"
+    other: Span | None = None
+    """The second span, for a kind that has two."""
+    graph: str = ""
+    document: str = ""
+    """The hash of the text. A store fills in this and the graph."""
+
+    @property
+    def spans(self) -> tuple[Span, ...]:
+        return (self[:2], self.other) if self.other else (self[:2],)
 
 
 @dataclass(frozen=True)

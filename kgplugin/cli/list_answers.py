@@ -12,12 +12,12 @@ from unicodedata import normalize
 from kgplugin.errors import InputError
 from kgplugin.examples import Example
 from kgplugin.lists.evaluation.labels import FIRST_KIND
-from kgplugin.lists.labels.example_files import fitted
 from kgplugin.lists.labels.inline import TAG, parse_labelled
 from kgplugin.lists.regexes.tightening import shared_start
 from kgplugin.records import Field, Question, Record, Span, unindexed
 from kgplugin.shapes import Shape
 from kgplugin.shapes.paths import folded, steps_of
+from kgplugin.store.curation.edits import edited, edits_for
 
 NEAR = 400
 """Characters on each side of the marked words in which other words are looked for."""
@@ -41,12 +41,12 @@ def labelled(text: str, record: Record) -> str:
     return "".join([*parts, text[at : record.end], chosen, " is no value" * (not record.fields)])
 
 
-class Answers:
-    """Understands one answer. `shape` then has what the answer added."""
+class AnswerParser:
+    """Parses one answer. `may_grow` then says whether the shape is to get the kinds and blanks that it lacks."""
 
     def __init__(self, text: str, shape: Shape, records: Sequence[Record], question: Question | None) -> None:
         self.shape, self._text, self._records, self._question = shape, text, records, question
-        self._earlier, self._kind, self._may_grow = shape, "", not shape.kinds
+        self._kind, self.may_grow = "", not shape.kinds
 
     def examples(self, typed: str) -> list[Example]:
         typed = self._after_prefixes(normalize("NFC", typed))
@@ -54,7 +54,7 @@ class Answers:
             return self._from_labelled(typed)
         if self._question is None:
             raise InputError("Type a line's number first, or write labelled text.")
-        start, end, guess, _ = self._question
+        start, end, guess = self._question[:3]
         if typed.casefold() == "prose" or not (typed or guess or self._kind):
             return [Example.of(self._text, [], (start, end))]
         if "=" in typed:
@@ -72,9 +72,9 @@ class Answers:
     def _after_prefixes(self, typed: str) -> str:
         """`new` lets the shape grow, and `Child:` names the kind."""
         if new := _NEW.match(typed):
-            self._may_grow, typed = True, typed[new.end() :]
+            self.may_grow, typed = True, typed[new.end() :]
         if (named := _KIND.match(typed)) and not TAG.search(typed):
-            self._kind = self._known_kind(named[1]) or named[1] * (self._may_grow and ":" in named[0])
+            self._kind = self._known_kind(named[1]) or named[1] * (self.may_grow and ":" in named[0])
             if ":" in named[0] and not self._kind:
                 kinds = ", ".join(self.shape.kinds)
                 raise InputError(
@@ -101,7 +101,7 @@ class Answers:
         kinds = {name for _, name in tags if self._known_kind(name)}
         outer = tags[0][1]
         is_around = len(tags) > 2 and typed.startswith(f"<{outer}>") and typed.partition(f"</{outer}>")[2] == ""
-        if self._may_grow and is_around and not any(self.shape.blank(kind, outer) for kind in self.shape.kinds):
+        if self.may_grow and is_around and not any(self.shape.blank(kind, outer) for kind in self.shape.kinds):
             kinds.add(outer)
         try:
             plain, records = parse_labelled(typed, kinds)
@@ -190,39 +190,30 @@ class Answers:
 
     def _example(self, span: Span, fields: list[Field], whole: bool = False) -> Example:
         kind, read = self._kind_at(*span), None if whole else record_at(self._records, *span)
-        if self.shape.root(kind) is None:
-            self.shape = self.shape.with_kind(kind)
         printed = [own for own in read.fields if not own.inferred and own.start < span[1]] if read else []
         fields = sorted((own._replace(path=self._path(kind, own.path)) for own in fields), key=lambda own: own.start)
         record = Record(*span, kind, tuple(fields))
-        record = record._replace(
-            fields=tuple(own._replace(path=_counted(own, printed, record, self.shape)) for own in fields)
-        )
-        if self._may_grow:  # a new field that is given twice repeats
-            added = tuple(own for own in record.fields if not self._earlier.blank(kind, own.path))
-            self.shape = self.shape.with_records([record._replace(fields=added)])
-        return Example.of(self._text, [fitted(record, self._text, self.shape)], None if whole else span)
+        grown = edited(self.shape, edits_for(self.shape, [record])) if self.may_grow else self.shape
+        indexed = tuple(field._replace(path=_indexed(field, printed, record, grown)) for field in fields)
+        return Example.of(self._text, [record._replace(fields=indexed)], None if whole else span)
 
     def _path(self, kind: str, path: str) -> str:
-        """The whole path. If it is new and may be, the shape gets it."""
+        """The whole path, of a blank that the shape has or may get."""
         try:
             return self.shape.resolve(kind, path)
         except InputError as error:
             if "ambiguous" in str(error):
                 raise
-            if not self._may_grow:
+            if not self.may_grow:
                 raise InputError(f"{error}. To add it, put `new` before your answer. ? helps.") from error
         holder, _, name = path.rpartition(".")
         holders = {own.rpartition(".")[0] for own in self.shape.paths(kind)}
         fits = [own for own in holders if holder and f".{own}".casefold().endswith(f".{holder}".casefold())]
-        path = ".".join(
-            filter(None, [min(fits, key=lambda own: (len(own), own), default=holder), name.replace(" ", "")])
-        )
-        self.shape = self.shape.with_blank(kind, path, datatype="date" if name.casefold().endswith("date") else None)
-        return path
+        holder = min(fits, key=lambda fit: (len(fit), fit), default=holder)
+        return f"{holder}.{name.replace(' ', '')}".lstrip(".")
 
 
-def _counted(field: Field, printed: Sequence[Field], record: Record, shape: Shape) -> str:
+def _indexed(field: Field, printed: Sequence[Field], record: Record, shape: Shape) -> str:
     """A path with the indexes of the field that was read at or before it, and the next index if that is taken."""
     if "[" in field.path:
         return field.path.replace("[1]", "")

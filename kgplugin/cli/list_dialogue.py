@@ -6,17 +6,14 @@ from collections.abc import Sequence
 
 import click
 
-from kgplugin.cli import dialogue
-from kgplugin.cli.dialogue import Answer, Sitting, printable
-from kgplugin.cli.list_answers import Answers, labelled, record_at
+from kgplugin.cli.dialogue import Dialogue, printable
+from kgplugin.cli.list_answers import AnswerParser, labelled, record_at
 from kgplugin.cli.tables import write_table
-from kgplugin.documents import Document
 from kgplugin.errors import InputError
 from kgplugin.lists.regexes import regexes_of
 from kgplugin.plurals import counted
 from kgplugin.records import Question, Record
-from kgplugin.shapes import Shape
-from kgplugin.store import KnowledgeGraph
+from kgplugin.store.curation.session import Outcome
 
 BEFORE, AFTER = 3, 1
 """Lines shown around the marked words. While there is no record yet, FIRST_LINES follow them."""
@@ -41,100 +38,88 @@ line number (12, or 12-14). Then give its values, or write it as labelled text:
   <Name>Ann Lee</Name>, b. <Birth.Date>1772</Birth.Date>."""
 
 
-def converse(kg: KnowledgeGraph, document: Document, shape: Shape) -> None:
-    sitting = Sitting(kg, document, shape)
-    dialogue.converse(sitting, ListAsker(sitting))
-
-
-def show(kg: KnowledgeGraph, document: Document, shape: Shape, as_json: bool = False) -> None:
-    """Print the wrapper as regexes: each on a line, under comments, or else as a line of JSON."""
-    text, records = document.text, Sitting(kg, document, shape).reading.records
-    regexes = regexes_of(text, records)
-    for own in regexes:
-        if as_json:
-            click.echo(json.dumps({"document": document.name, **vars(own)}))
-            continue
-        sample = _flat(text[slice(*own.records[0])])
-        sample = sample if len(sample) <= SAMPLE else f"{sample[: SAMPLE - 1]}…"
-        about = f"{own.kind}, {counted(len(own.records), 'record')}: {', '.join(own.groups.values())}"
-        click.echo(f"# {about}\n# {sample}\n{own.pattern}\n".encode())
-    covered = f"{len(regexes):,} regex{'es cover' if len(regexes) != 1 else ' covers'}"
-    summary = f"{covered} {sum(len(own.records) for own in regexes):,} of {counted(len(records), 'record')}."
-    click.echo(f"{document.name}: {summary if records else 'no list was found'}", err=True)
-
-
-class ListAsker:
-    thing = "record"
+class ListDialogue(Dialogue):
     ways = (
         "Enter accepts the guess. Or say what the [[marked]] words are: a field, `new` and a field, nothing, or prose."
     )
 
-    def __init__(self, sitting: Sitting) -> None:
-        self._sitting = sitting
-
-    def questions(self) -> Sequence[Question]:
-        sitting = self._sitting
-        if sitting.reading.records or sitting.reading.questions:
-            return sitting.reading.questions
-        first = sitting.line_at(len(sitting.text) - len(sitting.text.lstrip()))
-        return [self.at_lines(first, first)]
+    def refresh(self) -> None:
+        """While nothing can be read, the first line stands in for a question."""
+        super().refresh()
+        self._has_guess = bool(self.reading.records or self.questions)
+        if not self._has_guess:
+            first = self.line_at(len(self.text) - len(self.text.lstrip()))
+            self.questions = [self.at_lines(first, first)]
 
     def at_lines(self, first: int, last: int) -> Question:
         """The record that is read there, unless the user names other lines than its own."""
-        sitting = self._sitting
-        low, high = sitting.lines(first, last)
-        inner = sitting.text[low:high]
+        low, high = self.span_of_lines(first, last)
+        inner = self.text[low:high]
         start, end = high - len(inner.lstrip()), low + len(inner.rstrip())
-        record = record_at(sitting.reading.records, start, end)
+        record = record_at(self.reading.records, start, end)
         if record and (first == last or record[:2] == (start, end)):
-            printed = tuple(own for own in record.fields if not own.inferred)
+            printed = tuple(field for field in record.fields if not field.inferred)
             return Question(record.start, record.end, Record(record.start, record.end, record.kind, printed))
         return Question(start, end)
 
     def show(self, question: Question) -> None:
-        sitting, (start, end, guess, _) = self._sitting, question
-        begun = bool(sitting.reading.records)
-        low, high = sitting.lines(
-            sitting.line_at(start) - BEFORE, sitting.line_at(end) + (AFTER if begun else FIRST_LINES)
-        )
+        start, end, guess, begun = *question[:3], bool(self.reading.records)
+        following = AFTER if begun else FIRST_LINES
+        low, high = self.span_of_lines(self.line_at(start) - BEFORE, self.line_at(end) + following)
         low, high = max(low, start - FARTHEST), min(high, end + FARTHEST)
-        parts = sitting.text[low:start], sitting.text[start:end], sitting.text[end:high]
+        parts = self.text[low:start], self.text[start:end], self.text[end:high]
         before, marked, after = ([*map(printable, part.split("\n"))] for part in parts)
-        marked = [click.style(own, bold=True, reverse=True) if own else "" for own in marked]
+        marked = [click.style(line, bold=True, reverse=True) if line else "" for line in marked]
         shown = "{}[[{}]]{}".format(*map("\n".join, (before, marked, after)))
-        for number, line in enumerate(shown.split("\n"), sitting.line_at(low)):
+        for number, line in enumerate(shown.split("\n"), self.line_at(low)):
             if line.strip():
                 click.echo(f"{number:6}  {line}".rstrip())
         if guess and guess.fields:
-            click.echo(f"Guess: {_flat(labelled(sitting.text, guess))}  ({guess.kind})")
+            click.echo(f"Guess: {self._labelled(guess)}")
         else:
             click.echo(f"Guess: nothing  ({guess.kind})" if guess else "Guess: prose" if begun else FIRST)
 
-    def understand(self, question: Question | None, typed: str) -> Answer:
-        sitting = self._sitting
-        if not (typed or sitting.reading.records or sitting.reading.questions):
+    def answer(self, question: Question | None, typed: str) -> tuple[Outcome, str]:
+        if not (typed or self._has_guess):
             raise InputError("There is no guess yet. Label a record, or type q.")
-        answers = Answers(sitting.text, sitting.shape, sitting.reading.records, question)
-        examples = answers.examples(typed)
-        told = [f"{_flat(labelled(sitting.text, own))}  ({own.kind})" for one in examples for own in one.records]
-        words = "; ".join(told) or "prose"
-        return Answer(answers.shape, examples, words + ". The shape has grown." * (answers.shape != sitting.shape))
+        parser = AnswerParser(self.text, self.shape, self.reading.records, question)
+        outcome = self.session.teach(*parser.examples(typed), grow=parser.may_grow)
+        understood = "; ".join(self._labelled(record) for told in outcome.step.examples for record in told.records)
+        return outcome, (understood or "prose") + ". The shape has grown." * bool(outcome.step.edits)
+
+    def _labelled(self, record: Record) -> str:
+        return f"{_flat(labelled(self.text, record))}  ({record.kind})"
 
     def help(self) -> None:
         write_table(("type", "to say"), HELP.items())
-        shape = self._sitting.shape
         kinds: dict[tuple[str, ...], list[str]] = {}
-        for kind in shape.kinds:
-            kinds.setdefault(shape.paths(kind), []).append(kind)
+        for kind in self.shape.kinds:
+            kinds.setdefault(self.shape.paths(kind), []).append(kind)
         for paths, names in kinds.items():
             shallow = [path for path in paths if path.count(".") < 2]
-            deeper = ", and deeper ones such as " + next((own for own in paths if own not in shallow), "")
+            deeper = ", and deeper ones such as " + next((path for path in paths if path not in shallow), "")
             listed = f"{' and '.join(names)}: {', '.join(shallow)}{deeper * (len(shallow) < len(paths))}"
             click.echo(click.wrap_text(listed, 110, subsequent_indent="  "))
 
-    def words(self) -> Sequence[str]:
-        shape = self._sitting.shape
+    def completions(self) -> Sequence[str]:
+        shape = self.shape
         return ["new", "nothing", "prose", *shape.kinds, *{path for kind in shape.kinds for path in shape.paths(kind)}]
+
+    def print_wrapper(self, as_json: bool) -> None:
+        """As regexes: each on a line, under comments, or else as a line of JSON."""
+        name, records = self.session.document.name, self.reading.records
+        regexes = regexes_of(self.text, records)
+        for regex in regexes:
+            if as_json:
+                click.echo(json.dumps({"document": name, **vars(regex)}))
+                continue
+            sample = _flat(self.text[slice(*regex.records[0])])
+            sample = sample if len(sample) <= SAMPLE else f"{sample[: SAMPLE - 1]}…"
+            about = f"{regex.kind}, {counted(len(regex.records), 'record')}: {', '.join(regex.groups.values())}"
+            click.echo(f"# {about}\n# {sample}\n{regex.pattern}\n".encode())
+        covered = f"{len(regexes):,} regex{'es cover' if len(regexes) != 1 else ' covers'}"
+        summary = f"{covered} {sum(len(regex.records) for regex in regexes):,} of {counted(len(records), 'record')}."
+        click.echo(f"{name}: {summary if records else 'no list was found'}", err=True)
 
 
 def _flat(text: str) -> str:

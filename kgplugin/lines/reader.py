@@ -79,12 +79,18 @@ class JournalReader:
         return self._model
 
 
+def fitted(record: Record, text: str, shape: Shape, offset: int = 0) -> Record:
+    """The record, if it is a line of a known class or a publication, in a text that starts at `offset`."""
+    if record.kind not in CLASSES and record.kind not in shape.kinds:
+        raise InputError(f"unknown class {record.kind!r}; use one of {', '.join(CLASSES)}")
+    if not offset <= record.start < record.end <= offset + len(text):
+        raise InputError(f"characters {record.start} to {record.end} are not a stretch of the text")
+    return record
+
+
 def _checked(example: Example, shape: Shape) -> Example:
     for record in example.records:
-        if record.kind not in CLASSES and record.kind not in shape.kinds:
-            raise InputError(f"unknown class {record.kind!r}; use one of {', '.join(CLASSES)}")
-        if not example.offset <= record.start < record.end <= example.offset + len(example.passage):
-            raise InputError(f"characters {record.start} to {record.end} are not a stretch of the text")
+        fitted(record, example.passage, shape, example.offset)
     return example
 
 
@@ -163,6 +169,10 @@ def reader_for(text: str, shape: Shape, examples: Sequence[Example] = ()) -> Jou
             *(textwrap.shorten(own[:500], 50, placeholder="…") for own in (examples[-1].passage, text)),
         )
     return reader
+
+
+def lines_of(text: str, shape: Shape, examples: Sequence[Example]) -> tuple[Record, ...]:
+    return JournalReader(shape, examples).lines(text)
 
 
 def read_examples(path: Path, shape: Shape) -> list[Example]:

@@ -11,6 +11,8 @@ if TYPE_CHECKING:
     from kgplugin.store.catalogue.corrections import Correction as Correction
     from kgplugin.store.catalogue.entries import Entry as Entry
     from kgplugin.store.catalogue.examples import Lesson as Lesson
+    from kgplugin.store.curation.history import Step as Step
+    from kgplugin.store.curation.session import Session as Session
     from kgplugin.store.errors import NotFound as NotFound
     from kgplugin.store.errors import StoreError as StoreError
     from kgplugin.store.knowledge_graph import KnowledgeGraph as KnowledgeGraph
@@ -28,6 +30,8 @@ _HOMES = {
     "Lesson": "catalogue.examples",
     "NotFound": "errors",
     "Report": "loading.reports",
+    "Session": "curation.session",
+    "Step": "curation.history",
     "StoreError": "errors",
     "StoredRecord": "loaded_graphs",
     "TripleStore": "triple_store",

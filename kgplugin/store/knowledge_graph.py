@@ -1,29 +1,34 @@
 """The store as a user sees it: load documents, teach and correct, and take things out."""
 
-import json
-from collections.abc import Iterable, Iterator
+import logging
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, lru_cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from kgplugin import __version__
-from kgplugin.documents import Source
+from kgplugin.documents import Document, Source
 from kgplugin.errors import InputError
+from kgplugin.records import Question, Reading
 from kgplugin.store import backups
-from kgplugin.store.backends.backend import OWN, Node, nquads_of, quads_of
+from kgplugin.store.backends.backend import Node, nquads_of, quads_of
 from kgplugin.store.backends.changes import Change
 from kgplugin.store.catalogue.corrections import Corrected, Correction, kept_corrections
 from kgplugin.store.catalogue.entries import Entry
 from kgplugin.store.catalogue.examples import Examples, Lesson, examples_of, lessons_of
-from kgplugin.store.catalogue.nodes import STATE, digest, node_of, now, readable
+from kgplugin.store.catalogue.nodes import digest, node_of, now
 from kgplugin.store.catalogue.shapes import ShapeName, is_reachable
+from kgplugin.store.catalogue.state import kept_state, state_change
 from kgplugin.store.curation.correcting import correction_of
+from kgplugin.store.curation.questions import Answer, merged
+from kgplugin.store.curation.review import ReviewItem, review_queue
+from kgplugin.store.curation.session import BEHIND, Outcome, Session
 from kgplugin.store.errors import NotFound
 from kgplugin.store.hooks import Plugins
 from kgplugin.store.links import with_links_revised
 from kgplugin.store.loaded_graphs import LoadedGraphs
-from kgplugin.store.loading.building import Recipe, Task, build, is_current
+from kgplugin.store.loading.building import Recipe, Task, build, is_current, read
 from kgplugin.store.loading.carrying import left_behind
 from kgplugin.store.loading.inbox import JOB, Inbox, Job, source_of
 from kgplugin.store.loading.loader import File, Loader
@@ -34,6 +39,8 @@ from kgplugin.store.querying.terms import checked_iri
 
 if TYPE_CHECKING:
     from kgplugin.store.backends import Where
+
+log = logging.getLogger("kgplugin")
 
 
 class KnowledgeGraph(LoadedGraphs):
@@ -55,6 +62,11 @@ class KnowledgeGraph(LoadedGraphs):
     @cached_property
     def _plugins(self) -> Plugins:
         return Plugins(self._given_plugins)
+
+    @cached_property
+    def read(self) -> Callable[..., Reading]:
+        """Read a document with a shape and a tuple of examples, writing nothing. The latest readings are kept."""
+        return lru_cache(maxsize=4)(partial(read, plugins=self._plugins))
 
     @cached_property
     def _inbox(self) -> Inbox:
@@ -118,7 +130,7 @@ class KnowledgeGraph(LoadedGraphs):
         groups: dict[tuple[str, str], list[Entry]] = {}
         for entry in self.graphs():
             if entry.shape and only in (None, entry.shape):
-                groups.setdefault((entry.shape_from, entry.shape + entry.shape_hash), []).append(entry)
+                groups.setdefault(_shape_key(entry), []).append(entry)
         for (origin, _), entries in groups.items():
             given = shape or (origin if is_reachable(origin) else None)
             loader = self._loader(given or self._shapes.successor(entries[0]), files=bool(given))
@@ -148,6 +160,59 @@ class KnowledgeGraph(LoadedGraphs):
         self._plugins.tell("graph_dropped", entry)
         return entry
 
+    def recipe(self, of: Entry | ShapeName) -> Recipe:
+        """What a stored document, or a new one of this shape, would now be read with."""
+        is_stored = isinstance(of, Entry)
+        return self._loader(self._shapes.successor(of) if isinstance(of, Entry) else of, files=not is_stored).recipe
+
+    def stale(self, entries: Iterable[Entry]) -> list[Entry]:
+        """Those of the entries that `reread` would bring up to date."""
+        texts = [entry for entry in entries if entry.document and entry.whole_text]
+        recipes = {key: self.recipe(entry) for key, entry in {_shape_key(entry): entry for entry in texts}.items()}
+        return [entry for entry in texts if not is_current(entry, recipes[_shape_key(entry)])]
+
+    def session(self, graph: str | Document, shape: ShapeName = "family", *, defer: bool = False) -> Session:
+        """The teaching loop for a stored document. With `defer`, the facts of its answers wait for `catch_up`.
+
+        A `Document` is taught under `shape` whether or not it is stored, and its facts wait for `load`.
+        """
+        if isinstance(graph, str):
+            return Session(self, self.document(graph), self.entry(graph).graph, None, defer)
+        name, entries = self.find_shape(shape).name, self._catalogue.entries(graph.hash)
+        loaded = (entry.graph for entry in entries if (entry.document, entry.shape) == (graph.hash, name))
+        return Session(self, graph, next(loaded, ""), shape, defer)
+
+    def questions(self, graph: str | None = None) -> list[Question]:
+        """Of the document that is named or else of all, the most useful first. Each is for `answer`."""
+        if graph:
+            return self.session(graph).questions()
+        self.catch_up()
+        graphs = (entry.graph for entry in self.graphs() if entry.document and entry.whole_text)
+        return merged([self.session(graph).questions(self.reading(graph)) for graph in graphs])
+
+    def answer(self, question: Question, answer: Answer, *, grow: bool = False) -> Outcome:
+        """Yes, no, or the records for a label. The facts follow at once. With `grow`, new paths join the shape."""
+        if not question.graph:
+            raise InputError("this question names no graph: take one from `questions`")
+        return self.session(question.graph).answer(question, answer, grow=grow)
+
+    def review(self, graph: str) -> list[ReviewItem]:
+        """A graph's records in the order in which to check them."""
+        self.catch_up()
+        return review_queue(self, self.entry(graph))
+
+    def catch_up(self) -> None:
+        """Write the facts that a session has deferred, even one in a process that was killed."""
+        for graph in self.state(BEHIND, []):
+            try:
+                entries = [self.entry(self.reread(graph).graph)]
+            except InputError as error:  # it was dropped, or cannot be read: trying again would not help
+                log.log(logging.INFO if isinstance(error, NotFound) else logging.WARNING, "not read again: %s", error)
+                entries = []
+            with self.backend.writing():
+                if not self.stale(entries):  # or else it was answered again meanwhile
+                    self.remember(BEHIND, [other for other in self.state(BEHIND, []) if other != graph] or None)
+
     def teach(self, shape: ShapeName, examples: Examples = None) -> list[Lesson]:
         """Keep examples, and the shape if it has grown. `reread` or `load_stale` then brings the facts up to date."""
         with self.backend.writing():
@@ -171,7 +236,7 @@ class KnowledgeGraph(LoadedGraphs):
             if lessons:
                 self.backend.commit(Change({lesson.key: {} for lesson in lessons}))
             for correction in corrections:
-                self._amend(correction, correction.removed(), made=False)
+                self.amend(correction, correction.removed(), made=False)
 
     def correct(
         self, kind: str, subject: str, other: str | None = None, *, by: str = "user", **value: Any
@@ -183,20 +248,22 @@ class KnowledgeGraph(LoadedGraphs):
         - `correct("delete", record)`, `correct("check", record)`, `correct("move", child, parent_or_None)`.
         - `correct("same", person, person)` and `correct("different", person, person)`, in one graph or two.
         """
+        self.catch_up()
         with self.backend.writing():
             correction = correction_of(self, kind, [subject, *([other] if other else [])], by, **value)
-            self._amend(correction, correction.written(self.backend.public), made=True)
+            self.amend(correction, correction.written(self.backend.public), made=True)
             return kept_corrections(self.backend, correction.id)[0]
 
-    def _amend(self, correction: Correction, change: Change, made: bool) -> None:
+    def amend(self, correction: Correction, change: Change, made: bool) -> None:
         """Write a change of corrections together with the facts that follow from it."""
         graph, *others = {anchor.graph for anchor in correction.anchors}
         entry = self._catalogue.entry(graph) if graph and not others else None
         if entry is None:
             return self.backend.commit(with_links_revised(self.backend, change))
         kept = kept_corrections(self.backend, graph)
-        corrections = (*(own for own in kept if own.id != correction.id), *[correction] * made)
-        reading, lessons = self._basis(entry).reading, self.lessons(entry.shape)
+        others_kept = [other for other in kept if other.id != correction.id]
+        corrections = tuple(sorted(others_kept + [correction] * made, key=lambda other: other.order))
+        reading, lessons = self.basis(entry).reading, self.lessons(entry.shape)
         if correction.kind == "check":  # which seldom changes a fact, and is the commonest
             before, after = (Corrected(reading, entry.document, own, lessons) for own in (kept, corrections))
             if before.asserted() == after.asserted():
@@ -211,13 +278,11 @@ class KnowledgeGraph(LoadedGraphs):
 
     def state(self, key: str, default: Any = None) -> Any:
         """What `remember` has kept under a key."""
-        node = readable(self.backend.node(STATE, f"{OWN}state:{digest(key)}"))
-        return json.loads(node["json"]) if "json" in node else default
+        return kept_state(self.backend, key, default)
 
     def remember(self, key: str, value: Any) -> None:
         """Keep a little JSON for the user, such as where a review stopped. None removes it."""
-        node = {} if value is None else node_of(key=key, json=json.dumps(value))
-        self.backend.commit(Change({(STATE, f"{OWN}state:{digest(key)}"): node}))
+        self.backend.commit(state_change(key, value))
 
     def backup(self, target: str | Path) -> None:
         """Copy everything to a new folder, which is itself a store. Others may go on reading and writing."""
@@ -263,6 +328,11 @@ class KnowledgeGraph(LoadedGraphs):
             node = node_of(file_name=path.relative_to(watched.folder).as_posix())
             if job := self._inbox.run(JOB + digest(path.absolute(), state, shape), load, node):
                 yield job
+
+
+def _shape_key(entry: Entry) -> tuple[str, str]:
+    """Equal for the entries that are read again with the same shape."""
+    return entry.shape_from, entry.shape + entry.shape_hash
 
 
 def _one(reports: Iterable[Report]) -> Report:

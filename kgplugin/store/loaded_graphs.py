@@ -45,7 +45,8 @@ class LoadedGraphs(TripleStore):
         self._catalogue, self._shapes = Catalogue(self.backend), KeptShapes(self.backend)
         # An entry changes whenever its graph does, so it is a safe key.
         self._document = lru_cache(maxsize=4)(self._restored)
-        self._basis = lru_cache(maxsize=4)(partial(kept_basis, self.backend))
+        self.basis = lru_cache(maxsize=4)(partial(kept_basis, self.backend))
+        self._records = lru_cache(maxsize=4)(self._stored_records)
         if self._base:
             self._catalogue.settled(self._base)
 
@@ -117,7 +118,7 @@ class LoadedGraphs(TripleStore):
         """The graph's last reading, with the user's corrections laid over it."""
         corrections = kept_corrections(self.backend, entry.graph)
         lessons = self.lessons(entry.shape) if corrections else ()
-        return Corrected(self._basis(entry).reading, entry.document, corrections, lessons)
+        return Corrected(self.basis(entry).reading, entry.document, corrections, lessons)
 
     def reading(self, graph: str) -> Reading:
         """Every record and question as of the last load, doubtful values included, with the corrections made."""
@@ -125,16 +126,20 @@ class LoadedGraphs(TripleStore):
 
     def records(self, graph: str, *, doubtful: bool = False) -> list[StoredRecord]:
         """The records as they were written, or with `doubtful`, all that was read."""
-        entry, naming = self.entry(graph), self.naming(graph)
-        corrected, basis = self.corrected(entry), self._basis(entry)
-        refused, found = set(() if doubtful else basis.refused), []
+        entry = self.entry(graph)
+        corrections = kept_corrections(self.backend, entry.graph)
+        return [*self._records(entry, doubtful, *corrections, *(self.lessons(entry.shape) if corrections else ()))]
+
+    def _stored_records(self, entry: Entry, doubtful: bool, *_cache_key: object) -> list[StoredRecord]:
+        corrected, basis, naming = self.corrected(entry), self.basis(entry), self.naming(entry.graph)
+        refused, stored = set(() if doubtful else basis.refused), []
         for record in corrected.reading.records if doubtful else corrected.reading.sure():
             if (record.start, None) not in refused:
-                fields = tuple(own for own in record.fields if (record.start, (own.path, own.start)) not in refused)
+                fields = tuple(field for field in record.fields if (record.start, field[:2]) not in refused)
                 iri = naming.record_iri(entry.document, entry.shape, record.start)
                 checked = record.start in corrected.checked
-                found.append(StoredRecord(iri, record._replace(fields=fields), checked, basis.same.get(iri, iri)))
-        return found
+                stored.append(StoredRecord(iri, record._replace(fields=fields), checked, basis.same.get(iri, iri)))
+        return stored
 
     def annotation(self, span: str) -> dict[str, Any]:
         """The Web Annotation of a span's IRI: its text, its citation, and its pages and boxes."""

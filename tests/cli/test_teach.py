@@ -86,7 +86,7 @@ def test_an_answer_that_is_unclear_keeps_nothing(desk):
         "<Sailor>Amos": "<Sailor> is never closed",
         "<Home>Eastwick</Home>": "is there 2 times",
         "99": "Line 99 is blank or past the end",
-        "u": "Nothing to undo",
+        "u": "nothing to undo",
     }
     said = desk.teach(desk.crew, "--shape", "crew", answers=faults).stdout
     assert [cause for cause in faults.values() if cause not in said] == []

@@ -1,12 +1,11 @@
 import json
 import os
 
-import click
 import pytest
 from click.testing import CliRunner
 
-from kgplugin import KnowledgeGraph, open_document
-from kgplugin.cli import journal_dialogue, journal_evaluation
+from kgplugin import KnowledgeGraph
+from kgplugin.cli import journal_evaluation, main
 
 
 def test_the_next_day_needs_neither_examples_nor_training(kgplugin, days, saved, tmp_path):
@@ -53,19 +52,17 @@ def test_wrong_labels_leave_the_store_empty(kgplugin, page, saved, tmp_path):
         assert (kg.graphs(), kg.examples()) == ([], [])
 
 
-def test_the_dialogue_keeps_answers_and_takes_them_back(shape, page, saved, tmp_path):
-    document = open_document(saved(*page).with_suffix(".txt"))
+def test_the_dialogue_keeps_answers_and_takes_them_back(page, saved, tmp_path):
+    def teach(*options, typed=""):
+        words = ["teach", str(saved(*page).with_suffix(".txt")), "--shape", "journal", "--store", str(tmp_path / "kg")]
+        return CliRunner().invoke(main, [*words, *options], typed, catch_exceptions=False).stdout
+
+    said = teach(typed="?\n9 nil\n1 nil\nu\n2 ci\n")
+    assert "first line of a top heading" in said
+    assert "Line 9 is blank" in said
     with KnowledgeGraph(tmp_path / "kg") as kg:
-
-        def run(action, typed=""):
-            command = click.command()(lambda: action(kg, document, shape))
-            return CliRunner().invoke(command, input=typed, catch_exceptions=False).output
-
-        said = run(journal_dialogue.converse, "?\n9 nil\n\nu\n2 ci\n")
-        assert "first line of a top heading" in said
-        assert "Line 9 is blank" in said
-        assert [record.kind for example in kg.examples(shape) for record in example.records] == ["city"]
-        assert run(journal_dialogue.show).splitlines()[3].split()[:3] == ["2", "city", "1.00"]
+        assert [record.kind for example in kg.examples() for record in example.records] == ["city"]
+    assert teach("--show").splitlines()[3].split()[:3] == ["2", "city", "1.00"]
 
 
 @pytest.mark.parametrize("learn_words", [False, True])

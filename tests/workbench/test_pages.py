@@ -6,7 +6,6 @@ from playwright.sync_api import expect
 from kgplugin.exports import FORMATS
 from kgplugin.store import KnowledgeGraph
 from kgplugin.web.server import Server
-from kgplugin.web.workbench import desk
 
 UNNAMED = """() => [...document.querySelectorAll("a, button, input, select, textarea")]
   .filter(own => own.checkVisibility() && !(own.ariaLabel || own.labels?.length || own.textContent.trim()))
@@ -93,7 +92,7 @@ def test_a_visitor_sees_every_page_and_can_change_nothing(visitor, sample, write
 
     client, version = visitor.server.app.test_client(), visitor.kg.version
     rules = [rule for rule in visitor.server.app.url_map.iter_rules() if rule.endpoint.startswith("workbench.")]
-    values = {"key": document.split("/")[1], "change": "kinds", "kind": "same"}
+    values = {"key": document.split("/")[1], "change": "kinds", "kind": "same", "verb": "undo"}
     writes = [rule.build(values, append_unknown=False)[1] for rule in rules if "POST" in rule.methods]
     assert {client.post(path).status_code for path in writes} == {403}
     assert visitor.kg.version == version
@@ -142,7 +141,7 @@ def test_a_deleted_record_is_not_taught_in_vain(client):
 
 
 def test_an_answer_that_the_reader_fails_on_is_not_kept(client, monkeypatch):
-    monkeypatch.setattr(desk, "read", lambda *_: 1 / 0)
+    monkeypatch.setattr(client.kg, "read", lambda *_: 1 / 0)
     assert client.post(client.document + "answers", json={"records": [], "within": [0, 3]}).status_code == 500
     assert client.kg.examples("family") == []
 

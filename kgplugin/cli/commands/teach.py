@@ -13,7 +13,8 @@ from kgplugin.errors import InputError
 
 if TYPE_CHECKING:
     from kgplugin import Document, KnowledgeGraph, Shape
-    from kgplugin.store import Entry, Report
+    from kgplugin.cli.dialogue import Dialogue
+    from kgplugin.store import Entry, Report, Session
 
 
 @click.command()
@@ -56,14 +57,13 @@ def teach(context: click.Context, /, file: str | None, store: str, shape: str, *
             given = named or (entry.shape if entry else shape)
             chosen = _shape(kg, given, examples)
             if show:
-                _show(kg, document, chosen, as_json)
+                _dialogue(kg.session(document, chosen)).print_wrapper(as_json)
             else:
                 _converse(kg, document, chosen, given, None if stored else file, stored, options)
         if saved:
+            grown = kg.find_shape(chosen.name) if chosen.name in kg.shapes() else chosen
             with written_whole(saved) as output:
-                output.write(
-                    (kg.find_shape(chosen.name) if chosen.name in kg.shapes() else chosen).to_turtle().encode()
-                )
+                output.write(grown.to_turtle().encode())
 
 
 def _exists(store: str) -> bool:
@@ -71,22 +71,26 @@ def _exists(store: str) -> bool:
 
 
 def _entries(kg: "KnowledgeGraph", file: str | None, shape: str | None) -> list["Entry"]:
-    """The stored documents that may be meant: those of the shape first, and then the most doubtful."""
+    """The stored documents that may be meant: of the shape if any is, the most doubtful first."""
     from kgplugin.store import NotFound
+    from kgplugin.store.catalogue.files import places_of
 
-    name, entries = None, [own for own in kg.graphs() if own.document]
+    name, entries = None, [entry for entry in kg.graphs() if entry.document]
     with suppress(NotFound):
         name = shape and kg.find_shape(shape).name
-    if file is None:
-        entries = [own for own in entries if own.shape == name] or entries
-        if not entries:
-            raise InputError("the store has no document yet: give a FILE")
-    elif not (entries := [own for own in entries if own.file_name == Path(file).name]) and not Path(file).exists():
+    if file is None and not entries:
+        raise InputError("the store has no document yet: give a FILE")
+    if file is not None:
+        path = Path(file)
+        namesakes = [entry for entry in entries if entry.file_name == (path.name if path.exists() else file)]
+        entries = [entry for entry in entries if entry.place in places_of(path)] or namesakes
+    entries = [entry for entry in entries if entry.shape == name] or entries
+    if file is not None and not path.exists() and len({entry.document for entry in entries}) != 1:
         try:
-            entries = [kg.entry(file)]
+            return [kg.entry(file)]
         except NotFound as error:
             raise InputError(f"{file}: no such file, nor such a document in the store") from error
-    return sorted(entries, key=lambda own: (own.shape != name, -own.doubtful))
+    return sorted(entries, key=lambda entry: -entry.doubtful)
 
 
 def _document(
@@ -94,18 +98,14 @@ def _document(
 ) -> tuple["Document", "Entry | None"]:
     """With its entry, if it is the store's copy. That is taken while the file is as it was loaded, pages and all."""
     from kgplugin.documents import open_document
-    from kgplugin.store.catalogue.nodes import digest
+    from kgplugin.store.catalogue.files import places_of
     from kgplugin.store.hooks import Plugins
 
     pages, language = options["pages"], options["language"]
     if file and (path := Path(file)).exists():
         changed = max(path.stat().st_mtime, path.stat().st_ctime)
-        is_kept = (
-            entry
-            and entry.place == digest(path.absolute())
-            and changed < datetime.fromisoformat(entry.time).timestamp()
-        )
-        if not (entry and is_kept and entry.whole_text and path.is_file()) or pages or language:
+        is_loaded = entry and entry.whole_text and entry.place in places_of(path) and path.is_file()
+        if not (entry and is_loaded and changed < datetime.fromisoformat(entry.time).timestamp()) or pages or language:
             return open_document(file, pages=pages, language=language, formats=[Plugins().open_document]), None
     assert entry
     if pages or language:
@@ -137,17 +137,16 @@ def _shape(kg: "KnowledgeGraph", given: str, examples: tuple[str, ...]) -> "Shap
     return shape
 
 
-def _show(kg: "KnowledgeGraph", document: "Document", shape: "Shape", as_json: bool) -> None:
-    if shape.reader == "lines":
-        from kgplugin.cli import journal_dialogue
+def _dialogue(session: "Session") -> "Dialogue":
+    from kgplugin.readers import reader_type
 
-        if as_json:
-            raise InputError("a journal has no regexes: `kgplugin extract` prints its publications as JSON")
-        journal_dialogue.show(kg, document, shape)
-    else:
-        from kgplugin.cli import list_dialogue
+    if reader_type(session.shape()).classes:
+        from kgplugin.cli.journal_dialogue import JournalDialogue
 
-        list_dialogue.show(kg, document, shape, as_json)
+        return JournalDialogue(session)
+    from kgplugin.cli.list_dialogue import ListDialogue
+
+    return ListDialogue(session)
 
 
 def _converse(
@@ -160,8 +159,6 @@ def _converse(
     options: dict[str, Any],
 ) -> None:
     """A file is loaded first, so that a fault shows before any work is done, and examples move to its new text."""
-    from kgplugin.cli import journal_dialogue, list_dialogue
-
     graph = entry.graph if entry and entry.shape == shape.name else None
 
     def load() -> "Report":
@@ -172,8 +169,10 @@ def _converse(
     if given != shape.name:  # the store has to know the file that a shape grows from
         kg.teach(given)
     with suppress(KeyboardInterrupt):
-        (journal_dialogue if shape.reader == "lines" else list_dialogue).converse(kg, document, shape)
+        session = kg.session(graph or document, given if shape.kinds else shape, defer=True)
+        _dialogue(session).run()
     if shape.kinds or given in kg.shapes():
         click.echo(f"\n{load()}", err=True)
+        kg.catch_up()
         if any(own.shape == shape.name and own.document != document.hash for own in kg.graphs()):
             click.echo("`kgplugin load --stale` reads the store's other documents with what was taught.", err=True)

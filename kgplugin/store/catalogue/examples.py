@@ -45,6 +45,7 @@ def quotation(example: Example) -> str:
     """The start of what is labelled, on one line."""
     start, end = example.within or (example.records[0].start, example.records[0].end)
     words = " ".join(example.passage[max(0, start - example.offset) : end - example.offset].split())
+    words = words or f"characters {start}-{end}"  # a public store keeps no prose
     return words if len(words) <= 60 else f"{words[:59]}…"
 
 

@@ -25,7 +25,10 @@ EXAMPLES = f"{OWN}examples"
 CORRECTIONS = f"{OWN}corrections"
 INBOX = f"{OWN}inbox"
 STATE = f"{OWN}state"
-OWN_GRAPHS = (TEXTS, READINGS, SHAPES, EXAMPLES, CORRECTIONS, INBOX, STATE, CATALOGUE)
+UNDONE = ":undone"
+"""Ends the names of the two graphs that hold undone examples and corrections."""
+_STEPS = (EXAMPLES, CORRECTIONS, EXAMPLES + UNDONE, CORRECTIONS + UNDONE)
+OWN_GRAPHS = (TEXTS, READINGS, SHAPES, *_STEPS, INBOX, STATE, CATALOGUE)
 
 _DATE_TIME = ox.NamedNode("http://www.w3.org/2001/XMLSchema#dateTime")
 T = TypeVar("T")

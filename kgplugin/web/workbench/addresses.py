@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 from flask import url_for
 
 from kgplugin.facts import Naming
-from kgplugin.store import Entry, NotFound
+from kgplugin.store import Entry, NotFound, Session
 from kgplugin.web.site import site
 
 
@@ -33,3 +33,7 @@ def entry_of(key: str) -> Entry:
     if entry is None or (entry.document, entry.shape) != (document, shape):
         raise NotFound("this document is not in the store: it may have been removed, or replaced by a newer text")
     return entry
+
+
+def session_of(key: str) -> Session:
+    return site().kg.session(entry_of(key).graph, defer=True)

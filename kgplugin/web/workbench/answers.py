@@ -6,7 +6,6 @@ from typing import Any
 from kgplugin.errors import InputError
 from kgplugin.examples import Example
 from kgplugin.records import Field, Record, Span
-from kgplugin.shapes import Shape
 
 _LABEL = re.compile(r"(?:^|(?<=[\n\f])) *+((?:[^\n\f\d]{0,8}\d+|\W{0,2}\w{0,4})[^\w\n\f]{0,4})\Z")
 """What may stand before a record's first value on its line and still belong to it, such as "(iv.) " or "Row 12: "."""
@@ -14,11 +13,11 @@ _CLOSING = re.compile(r"[^\w\s]{0,3}")
 _REST_OF_LINE = re.compile(r"[^\n\f\d;]{0,60}+(?![^\n\f])")
 
 
-def example_of(answer: Any, text: str, shape: Shape) -> Example:
+def example_of(answer: Any, text: str) -> Example:
     """`answer` has `records`, and for a question `within`. A record with no `start` reaches as far as its fields."""
     try:
         within = _span(answer["within"][0], answer["within"][1], text) if answer.get("within") else None
-        records = [_record(row, text, shape) for row in answer["records"]]
+        records = [_record(row, text) for row in answer["records"]]
     except InputError:
         raise
     except (AttributeError, LookupError, TypeError, ValueError):
@@ -34,15 +33,9 @@ def _span(start: Any, end: Any, text: str) -> Span:
     return start, end
 
 
-def _record(row: Any, text: str, shape: Shape) -> Record:
+def _record(row: Any, text: str) -> Record:
     kind, parent = str(row["kind"]), row.get("parent")
-    if shape.reader == "lines":
-        from kgplugin.lines import CLASSES
-
-        if kind not in CLASSES:
-            raise InputError(f"unknown class {kind!r}; use one of {', '.join(CLASSES)}")
-        return Record(*_span(row["start"], row["end"], text), kind)
-    fields = sorted((_field(own, text) for own in row["fields"]), key=lambda own: own.start)
+    fields = sorted((_field(own, text) for own in row.get("fields", ())), key=lambda own: own.start)
     spans = [(own.start, own.end) for own in fields if not own.inferred]
     if row.get("start") is not None:
         spans.append(_span(row["start"], row["end"], text))
@@ -51,10 +44,7 @@ def _record(row: Any, text: str, shape: Shape) -> Record:
     start, end = min(start for start, _ in spans), max(end for _, end in spans)
     if row.get("start") is None:
         start, end = _widened(text, start, end)
-    record = Record(start, end, kind, tuple(fields), None if parent is None else int(parent))
-    if faults := shape.check(record):
-        raise InputError(faults[0])
-    return record
+    return Record(start, end, kind, tuple(fields), None if parent is None else int(parent))
 
 
 def _widened(text: str, start: int, end: int) -> Span:

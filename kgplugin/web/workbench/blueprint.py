@@ -1,11 +1,18 @@
 """What all the pages share: their files, the names that templates use, and the wait for facts that are behind."""
 
+import gc
+import threading
+from functools import cache
 from typing import Any
 
 from flask import Blueprint, Response, render_template, request
 from flask.blueprints import BlueprintSetupState
 
+from kgplugin.documents import open_document
 from kgplugin.plurals import counted
+from kgplugin.readers import reader_for, reader_type
+from kgplugin.records import label_of
+from kgplugin.shapes import load_shape
 from kgplugin.web.negotiation import preferred
 from kgplugin.web.site import site
 from kgplugin.web.workbench import (
@@ -21,8 +28,8 @@ from kgplugin.web.workbench import (
     teaching,
 )
 from kgplugin.web.workbench.addresses import address, address_of, root
-from kgplugin.web.workbench.desk import Desk, desk, warm
-from kgplugin.web.workbench.wording import label_of, name_of
+from kgplugin.web.workbench.updates import Updates, updates
+from kgplugin.web.workbench.wording import name_of
 
 NEED_NO_FACTS = {"workbench.teaching", "workbench.forms", "workbench.history", "workbench"}
 NEED_NO_LINKS = {"workbench.links", "workbench.review", "workbench.documents"}
@@ -36,14 +43,14 @@ for module in (documents, teaching, forms, review, links, history, explore, ment
 
 @workbench.record_once
 def _set_up(state: BlueprintSetupState) -> None:
-    state.app.extensions["workbench"] = Desk(state.app.extensions["kgplugin"].kg)
+    state.app.extensions["workbench"] = Updates(state.app.extensions["kgplugin"].kg)
 
 
 @workbench.before_app_request
-def _settle() -> None:
+def _catch_up() -> None:
     """For the whole server, `/sparql` included: nobody is shown facts from before the last answer."""
     if request.blueprint not in NEED_NO_FACTS:
-        desk().settle(links=request.blueprint not in NEED_NO_LINKS)
+        updates().catch_up(links=request.blueprint not in NEED_NO_LINKS)
 
 
 @workbench.before_request
@@ -51,12 +58,25 @@ def _guard() -> None:
     if request.method == "POST":
         site().access.require_write()
     elif site().access.may_write():
-        warm()
+        _warm_up()
+
+
+@cache
+def _warm_up() -> None:
+    """The first reading in a process loads compiled code. Do that while the user is still choosing a file."""
+
+    def read_sample() -> None:
+        sample = open_document(documents.SAMPLE)
+        reader_for(sample, load_shape("family")).read(sample.text)
+        gc.collect()
+        gc.freeze()  # or every other answer would wait while the collector walks through Numba
+
+    threading.Thread(target=read_sample, name="warm").start()
 
 
 @workbench.context_processor
 def _names() -> dict[str, Any]:
-    shared = (address, address_of, counted, desk, label_of, name_of)
+    shared = (address, address_of, counted, label_of, name_of, reader_type, site, updates)
     return {own.__name__: own for own in shared} | {"root": root(), "writer": site().access.may_write()}
 
 

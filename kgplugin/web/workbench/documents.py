@@ -4,11 +4,13 @@ from flask import Blueprint, Response, jsonify, render_template
 
 from kgplugin.documents import Source
 from kgplugin.plurals import counted
+from kgplugin.resources import ONTOLOGIES
 from kgplugin.shapes import bundled_shapes
 from kgplugin.web.site import site
 from kgplugin.web.workbench.addresses import address_of, entry_of
-from kgplugin.web.workbench.desk import SAMPLE, desk
 from kgplugin.web.workbench.wording import name_of
+
+SAMPLE = ONTOLOGIES / "sample.txt"
 
 views = Blueprint("documents", __name__)
 
@@ -20,7 +22,7 @@ def page() -> str:
     return render_template(
         "workbench/documents.html",
         entries=entries,
-        stale=desk().stale(entries),
+        stale=kg.stale(entries),
         own_shapes=[name for name in kg.shapes() if name not in bundled_shapes()],
         pending=[job for job in kg.jobs() if job.state == "pending"],
     )
@@ -51,7 +53,7 @@ def read_again(key: str) -> Response:
 @views.post("/documents/read")
 def read_all_again() -> Response:
     kg = site().kg
-    reports = [kg.reread(own.graph) for own in desk().stale([own for own in kg.graphs() if own.document])]
+    reports = [kg.reread(own.graph) for own in kg.stale(kg.graphs())]
     return jsonify(message=f"{counted(len(reports), 'document')} read again.")
 
 

@@ -6,12 +6,12 @@ from flask import Blueprint, redirect, render_template, request
 from werkzeug.wrappers import Response
 
 from kgplugin.facts import citation, record_of, span_of
+from kgplugin.readers import reader_type
 from kgplugin.store import Entry, NotFound
 from kgplugin.web.parameters import valid_iri
 from kgplugin.web.site import site
 from kgplugin.web.workbench import sheets, things
 from kgplugin.web.workbench.addresses import address
-from kgplugin.web.workbench.desk import desk
 from kgplugin.web.workbench.mentions import mentions_of, ties_of
 from kgplugin.web.workbench.searching import MOST, people_named, search
 from kgplugin.web.workbench.wording import opening_of
@@ -24,9 +24,9 @@ def page() -> str:
     kg, words = site().kg, " ".join(request.args.get("words", "").split())[:200]
     entries = {own.graph: own for own in kg.graphs() if own.document}
     shapes = {graph: kg.shape(graph) for graph in {own.shape_hash: own.graph for own in entries.values()}.values()}
-    lists = {own.name for own in shapes.values() if own.reader == "lists" and not own.kinship}
+    journals = {shape.name for shape in shapes.values() if reader_type(shape).classes}
+    lists = {shape.name for shape in shapes.values() if not shape.kinship} - journals
     people = people_named(words)
-    journals = any(own.reader == "lines" for own in shapes.values())
     other_graphs = [graph for graph, entry in entries.items() if entry.shape in lists]
     others = search(things.own_query("others"), {"words": words}, other_graphs) if other_graphs else []
     return render_template(
@@ -49,7 +49,7 @@ def _records(iris: list[str]) -> list[tuple[str, str, Entry]]:
     return [
         (own.iri, opening_of(own.record, kg.document(entry.graph).text, 120), entry)
         for entry, wanted in starts.items()
-        for own in desk().records(entry)
+        for own in kg.records(entry.graph)
         if own.record.start in wanted
     ]
 
@@ -61,7 +61,7 @@ def thing() -> str | Response:
     if same and iri not in same:
         return redirect(address("explore.thing", iri=same[0]))
     entry, named = things.entry_of_thing(iri), record_of(iri)
-    records = desk().records(entry) if entry else []
+    records = kg.records(entry.graph) if entry else []
     stored = next((own for own in records if named and own.record.start == named[1]), None)
     if stored and stored.iri == iri != stored.subject:
         return redirect(address("explore.thing", iri=stored.subject))

@@ -6,16 +6,18 @@ from typing import Any
 
 from flask import Blueprint, Response, abort, jsonify, render_template, request, send_file
 
+from kgplugin.readers import reader_type
+from kgplugin.records import label_of
 from kgplugin.shapes import Blank, Form, Shape, bundled_shapes
 from kgplugin.web.site import site
-from kgplugin.web.workbench.addresses import entry_of
-from kgplugin.web.workbench.desk import desk
-from kgplugin.web.workbench.edits import make_edit
+from kgplugin.web.workbench.addresses import entry_of, session_of
+from kgplugin.web.workbench.history import reply
 from kgplugin.web.workbench.tones import tones_of
-from kgplugin.web.workbench.wording import label_of
+from kgplugin.web.workbench.updates import updates
 
-TAKES = {"text": None, "date": "date", "number": "integer", "choice": None, "role": None, "blanks": None}
-"""What a new blank may take, with its datatype."""
+TAKES: dict[str, dict[str, Any]] = {"text": {}, "date": {"datatype": "date"}, "number": {"datatype": "integer"}}
+TAKES |= {"choice": {}, "role": {"roles": True}, "blanks": {"nested": True}}
+"""What a new blank may take, with its options."""
 
 views = Blueprint("forms", __name__)
 
@@ -35,13 +37,12 @@ def described(shape: Shape) -> dict[str, Any]:
 
     kinds = [row(root) | {"name": kind} for kind, root in shape.kinds.items()]
     listed = [[row(blank) for blank in form.blanks.values()] for form in forms]  # which grows on the way
-    return {"kinds": kinds, "forms": listed, "tones": tones_of(shape), "lines": shape.reader == "lines"}
+    return {"kinds": kinds, "forms": listed, "tones": tones_of(shape), "lines": bool(reader_type(shape).classes)}
 
 
 @views.get("/documents/<key>/form")
 def page(key: str) -> str:
-    entry = entry_of(key)
-    return render_template("workbench/form.html", entry=entry, shape=site().kg.find_shape(entry.shape, files=False))
+    return render_template("workbench/form.html", entry=entry_of(key), shape=session_of(key).shape())
 
 
 @views.get("/shapes/<name>.ttl")
@@ -65,41 +66,22 @@ def create() -> Response:
 
 @views.post("/documents/<key>/form/<any(blanks, kinds, removals):change>")
 def edit(key: str, change: str) -> Response:
-    entry, kind, path = entry_of(key), " ".join(request.values["kind"].split()), request.values.get("path", "")
-    shape = site().kg.find_shape(entry.shape, files=False)
+    session, kind, path = session_of(key), " ".join(request.values["kind"].split()), request.values.get("path", "")
     if change == "blanks":
-        edited, path = _with_blank(shape, kind, path)
-    elif change == "kinds":
-        edited = abort(400, f"the form has {kind} already") if shape.root(kind) else shape.with_kind(kind)
-    elif path or len(shape.kinds) > 1:
-        edited = shape.without_blank(kind, path)
+        path = f"{path}.{' '.join(request.form['name'].split()) or abort(400, 'name the blank')}".lstrip(".")
+        outcome = session.add(kind, path, **_blank_options())
     else:
-        abort(400, "a form needs one kind of record")
-    words = f"{'removed' if change == 'removals' else 'added'} {label_of(path or kind)}"
-    with desk().changing(entry.graph) as kg:
-        make_edit(kg, shape, edited, words)
-    return jsonify(message=f"You {words}.", form=described(edited), path=path, label=label_of(path), undo=True)
+        outcome = session.add(kind) if change == "kinds" else session.remove(kind, path)
+    step = updates().after(outcome.step)
+    return reply(entry_of(key), step, form=described(session.shape()), path=path, label=label_of(path))
 
 
-def _with_blank(shape: Shape, kind: str, inside: str) -> tuple[Shape, str]:
-    name, takes = " ".join(request.form["name"].split()), request.form["takes"]
-    path, chosen = f"{inside}.{name}".lstrip("."), takes in ("choice", "role")
-    choices = [*dict.fromkeys(filter(None, map(str.strip, request.form.get("choices", "").split(","))))] * chosen
+def _blank_options() -> dict[str, Any]:
+    takes, listed = request.form["takes"], request.form.get("choices", "").split(",")
     if takes not in TAKES:
         abort(400, f"a blank takes one of {', '.join(TAKES)}")
-    if shape.blank(kind, path):
-        abort(400, f"the form has a blank {label_of(path)} already")
-    if chosen and not choices:
-        abort(400, "name the choices, with commas between them")
-    repeats, required = "repeats" in request.form, "required" in request.form
-    edited = shape.with_blank(
-        kind,
-        path,
-        repeats=repeats,
-        required=required,
-        datatype=TAKES[takes],
-        choices=choices,
-        roles=takes == "role",
-        nested=takes == "blanks",
-    )
-    return edited, path
+    options = {name: name in request.form for name in ("repeats", "required")} | TAKES[takes]
+    if takes in ("choice", "role"):
+        choices = [*dict.fromkeys(filter(None, map(str.strip, listed)))]
+        options["choices"] = choices or abort(400, "name the choices, with commas between them")
+    return options

@@ -3,8 +3,8 @@
 from flask import Blueprint, Response, abort, jsonify, render_template, request
 
 from kgplugin.web.site import site
-from kgplugin.web.workbench.desk import LINKS, desk
 from kgplugin.web.workbench.things import person_of, rows
+from kgplugin.web.workbench.updates import updates
 
 ROWS = 25
 
@@ -34,25 +34,25 @@ def page() -> str:
         shown=shown,
         first=first,
         size=ROWS,
-        linked=desk().links(),
+        linked=updates().links(),
         person_of=person_of,
     )
 
 
 @views.post("/search")
 def search() -> Response:
-    return jsonify(message=desk().link())
+    return jsonify(message=updates().link())
 
 
 @views.post("/<any(same, different):kind>")
 def decide(kind: str) -> Response:
-    with desk().changing(LINKS) as kg:
-        kg.correct(kind, request.values["left"], request.values["right"], by=request.values.get("by", "").strip())
+    site().kg.correct(kind, request.values["left"], request.values["right"], by=request.values.get("by", "").strip())
+    updates().outdate_links()
     return jsonify(message="They are one person." if kind == "same" else "They are two people.")
 
 
 @views.post("/undo")
 def undo() -> Response:
-    with desk().changing(LINKS) as kg:
-        kg.forget(request.values["id"])
+    site().kg.forget(request.values["id"])
+    updates().outdate_links()
     return jsonify(message="The decision has been taken back.")

@@ -6,15 +6,15 @@ from typing import NamedTuple
 from flask import Blueprint, Response, abort, jsonify, request
 
 from kgplugin.facts import pages_of, span_of
+from kgplugin.records import label_of
 from kgplugin.shapes.vocabulary import SDO
 from kgplugin.store import Entry
 from kgplugin.web.site import site
 from kgplugin.web.workbench import things
 from kgplugin.web.workbench.addresses import address
-from kgplugin.web.workbench.desk import desk
-from kgplugin.web.workbench.history import deciding
 from kgplugin.web.workbench.searching import people_named
-from kgplugin.web.workbench.wording import label_of, name_of, opening_of
+from kgplugin.web.workbench.updates import updates
+from kgplugin.web.workbench.wording import name_of, opening_of
 
 NAME = f"{SDO}name"
 
@@ -35,7 +35,7 @@ def mentions_of(person: str, entry: Entry) -> Iterator[Mention]:
     spans = {row["span"] for row in things.rows("provenance", subject=person, property=NAME)}
     starts = {found[1]: span for span in spans if (found := span_of(span))}
     naming, text = site().kg.naming(entry.graph), site().kg.document(entry.graph).text
-    for _, record, *_ in desk().records(entry):
+    for _, record, *_ in site().kg.records(entry.graph):
         for field in record.fields:
             if field.start in starts and field.path.rpartition(".")[2] == "Name":
                 path = field.path.rpartition(".")[0]
@@ -58,7 +58,7 @@ def ties_of(own: list[Mention], family: dict[str, list[things.Person]], entry: E
 def find() -> Response:
     """Others who may be the same as a person: in the same book or, once the books are linked, in any."""
     person = things.person_of(request.args["like"])
-    graphs = [person.entry.graph] if person.entry and not desk().links() else []
+    graphs = [person.entry.graph] if person.entry and not updates().links() else []
     found = people_named(request.args.get("words") or person.name.partition(" ")[0], graphs)
     described = ((own.iri, [own.name, own.years, name_of(own.entry) if own.entry else ""]) for own in found)
     return jsonify(
@@ -69,6 +69,6 @@ def find() -> Response:
 @views.post("/<any(same, different):kind>")
 def decide(kind: str) -> Response:
     other = request.values["other"] or abort(400, "choose the other person")
-    with deciding(kind):
-        made = site().kg.correct(kind, request.values["person"], other, by=request.values.get("by", "").strip())
+    made = site().kg.correct(kind, request.values["person"], other, by=request.values.get("by", "").strip())
+    updates().outdate_links()
     return jsonify(go=address("explore.thing", iri=made.subjects[0]))

@@ -23,7 +23,7 @@ class Sheet(NamedTuple):
     end: int
     page: Page | None
 
-    def holding(self, records: Sequence[Record]) -> list[Record]:
+    def overlapping(self, records: Sequence[Record]) -> list[Record]:
         return [own for own in records if own.start < self.end and self.start < own.end]
 
 

@@ -7,17 +7,16 @@ from typing import Any
 from flask import Blueprint, Response, abort, jsonify, render_template, request
 
 from kgplugin.documents import Document, page_image
-from kgplugin.documents.comparing import count_changed
 from kgplugin.plurals import counted
-from kgplugin.records import SURE, Record
+from kgplugin.records import SURE, Record, label_of
+from kgplugin.store.curation.session import Outcome
 from kgplugin.web.site import site
 from kgplugin.web.workbench import sheets
-from kgplugin.web.workbench.addresses import entry_of
+from kgplugin.web.workbench.addresses import entry_of, session_of
 from kgplugin.web.workbench.answers import example_of
-from kgplugin.web.workbench.desk import Present, desk
 from kgplugin.web.workbench.forms import described as described_form
-from kgplugin.web.workbench.history import take_back
-from kgplugin.web.workbench.wording import label_of, opening_of, value_of
+from kgplugin.web.workbench.updates import updates
+from kgplugin.web.workbench.wording import opening_of, value_of
 
 WIDEST_SCAN = 2400
 LONGEST_VALUE = 300
@@ -38,34 +37,20 @@ def state(key: str) -> Response:
 
 @views.post("/answers")
 def answer(key: str) -> Response:
-    entry = entry_of(key)
-    if not entry.whole_text:
-        abort(400, "the store has only the cited passages of this document: load it with --keep-text to teach it")
-    before = desk().present(entry)
-    example = example_of(request.get_json(), before.document.text, before.shape)
-    deleted = [own.anchors[0] for own in site().kg.corrections(entry.graph) if own.kind == "delete"]
-    for anchor in (own for own in deleted if own.example.document == entry.document and not before.lines):
-        if any(own.start < anchor.record.end and anchor.record.start < own.end for own in example.records):
-            abort(400, f"you deleted “{anchor}” in the review: undo that in History first")
-    with desk().changing(entry.graph) as kg:
-        # The last word on a place counts, so an answer that is given again goes to the end.
-        if again := [own.id for own in before.recipe.lessons if own.example.to_json() == example.to_json()]:
-            kg.forget(*again)
-        (lesson,) = kg.teach(before.shape, example)
-    try:
-        after = desk().present(entry)
-    except Exception:
-        kg.forget(lesson.id)  # or no document with this form could be opened again
-        raise
-    return jsonify(_state(key) | {"message": f"That answer {_effect(before, after)}."})
+    session = session_of(key)
+    return _reply(key, session.teach(example_of(request.get_json(), session.document.text)), "That answer")
 
 
-@views.post("/undo")
-def undo(key: str) -> Response:
-    entry = entry_of(key)
-    before, step = desk().present(entry), take_back(entry)
-    effect = _effect(before, desk().present(entry_of(key)))
-    return jsonify(_state(key) | {"message": f"Undone: {step.words}. That {effect}."})
+@views.post("/<any(undo, redo):verb>")
+def switch(key: str, verb: str) -> Response:
+    outcome = getattr(session_of(key), verb)()
+    return _reply(key, outcome, f"{verb.title()}ne: {outcome.step.words}. That")
+
+
+def _reply(key: str, outcome: Outcome, subject: str) -> Response:
+    updates().after(outcome.step)
+    changed = counted(len(outcome.changed), "record") if outcome.changed else "no record"
+    return jsonify(_state(key) | {"message": f"{subject} changed {changed}."})
 
 
 @views.get("/scans/<int:number>")
@@ -85,35 +70,30 @@ def _jpeg(document: Document, number: int) -> bytes:
 
 def _state(key: str) -> dict[str, Any]:
     """The sheet is the one asked for, or else that of the first question which has not been skipped."""
-    entry = entry_of(key)
-    present, skipped = desk().present(entry), request.args.getlist("skip", int)
-    document, (records, questions) = present.document, (present.reading.records, present.reading.questions)
+    session, skipped = session_of(key), request.args.getlist("skip", int)
+    document, reading = session.document, session.reading()
+    records, questions = reading.records, session.questions(reading)
+    text, by_start = document.text, {record.start: record for record in records}
+
+    def described(record: Record) -> dict[str, Any]:
+        row, parent = record.to_dict(), None if record.parent is None else by_start.get(record.parent)
+        for field, shown in zip(record.fields, row["fields"], strict=True):
+            shown |= {"text": value_of(field, text)[:LONGEST_VALUE], "label": label_of(field.path)}
+            shown["doubtful"] = field.confidence < SURE
+        return row | {"opening": opening_of(record, text), "under": parent and opening_of(parent, text)}
+
     otherwise = request.args.get("stay", records[0].start if records else 0, int)
-    asked = (own.start for own in questions if own.start not in skipped and site().access.may_write())
+    asked = (question.start for question in questions if question.start not in skipped and site().access.may_write())
     at = request.args.get("at", next(asked, otherwise), int)
-    sheet = sheets.described(entry, document, request.args.get("sheet", sheets.sheet_at(document, at), int))
-    shown = sheets.sheets_of(document)[sheet["index"]]
-    sheet["records"] = [_described(own, present) for own in shown.holding(records)]
-    sheet["lines"] = [own.to_dict() for own in shown.holding(present.lines)]
+    sheet = sheets.described(entry_of(key), document, request.args.get("sheet", sheets.sheet_at(document, at), int))
+    on_sheet = sheets.sheets_of(document)[sheet["index"]].overlapping
+    sheet["records"] = [*map(described, on_sheet(records))]
+    sheet["lines"] = [line.to_dict() for line in on_sheet(session.lines())]
     return {
-        "form": described_form(present.shape),
+        "form": described_form(session.shape()),
         "sheet": sheet,
-        "questions": [own._asdict() | {"guess": own.guess and _described(own.guess, present)} for own in questions],
-        "records": sum(any(own.confidence >= SURE for own in record.fields) for record in records),
+        "questions": [asked._asdict() | {"guess": asked.guess and described(asked.guess)} for asked in questions],
+        "records": sum(any(field.confidence >= SURE for field in record.fields) for record in records),
         "values": sum(len(record.fields) for record in records),
-        "doubtful": sum(own.confidence < SURE for record in records for own in record.fields),
+        "doubtful": sum(field.confidence < SURE for record in records for field in record.fields),
     }
-
-
-def _described(record: Record, present: Present) -> dict[str, Any]:
-    text, row = present.document.text, record.to_dict()
-    for field, own in zip(record.fields, row["fields"], strict=True):
-        own |= {"text": value_of(field, text)[:LONGEST_VALUE], "label": label_of(field.path)}
-        own["doubtful"] = field.confidence < SURE
-    parent = None if record.parent is None else present.by_start.get(record.parent)
-    return row | {"opening": opening_of(record, text), "under": parent and opening_of(parent, text)}
-
-
-def _effect(before: Present, after: Present) -> str:
-    changed = count_changed(before.reading, after.reading)
-    return f"changed {counted(changed, 'record')}" if changed else "changed no record"

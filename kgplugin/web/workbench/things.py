@@ -9,11 +9,11 @@ from typing import Any, NamedTuple
 import pyoxigraph as ox
 
 from kgplugin.facts import pages_of, record_of, span_of
+from kgplugin.records import label_of
 from kgplugin.shapes import Blank, Shape
 from kgplugin.shapes.vocabulary import SDO
 from kgplugin.store import Entry, NotFound
 from kgplugin.web.site import site
-from kgplugin.web.workbench.wording import label_of
 
 DEEPEST = 8
 _TYPED_DATE = re.compile(r"\d{4}(-[01]\d(-\d\d)?)?")

@@ -1,17 +1,10 @@
-"""Paths and records in a reader's words."""
+"""Documents, values and records as a page names them."""
 
-import re
 from textwrap import shorten
 
 from kgplugin.documents import clean
 from kgplugin.records import Field, Record
 from kgplugin.store import Entry
-
-
-def label_of(path: str) -> str:
-    """`Marriage[2].ChildNumber` as `Marriage 2 › Child number`."""
-    spaced = re.sub(r"(?<=[a-z])[A-Z](?=[a-z])", lambda capital: f" {capital[0].lower()}", path)
-    return re.sub(r"\[(\d+)\]", r" \1", spaced).replace(".", " › ")
 
 
 def name_of(entry: Entry) -> str:

@@ -1,7 +1,7 @@
 // A button with data-post changes the store, and the page is then drawn anew. Changes are sent in turn, so the user
 // need not wait for one before making the next.
 
-import { $, documentUrl, post, toast } from "./page.js";
+import { $, documentUrl, h, isWriter, post, toast } from "./page.js";
 
 let last = Promise.resolve();
 let waiting = 0;
@@ -24,12 +24,19 @@ export function change(url, fields = {}) {
 }
 
 export const report = (error) => toast(error.message, { failed: true });
-export const undo = () => change(`${documentUrl}history/undo`).catch(report);
 
-function announce(reply) {
-  if (reply.message) toast(reply.message, { undo: reply.undo && undo });
-  if (reply.go) location.assign(reply.go);
-  return reply.go;
+/** Z undoes the document's latest step, and Y redoes the one undone last. Returns whether the key is one of those. */
+export function historyKey(key) {
+  const verb = { z: "undo", y: "redo" }[key];
+  return isWriter && verb && change(`${documentUrl}history/${verb}`).catch(report);
+}
+
+function announce({ message, reverse, go }) {
+  const onclick = () => change(reverse.url).catch(report);
+  const button = reverse && h("button", { class: "link", "data-once": true, onclick }, reverse.label);
+  if (message) toast(message, { button });
+  if (go) location.assign(go);
+  return go;
 }
 
 export async function redraw() {

@@ -1,12 +1,12 @@
 // The diagram of a form is also where it is edited.
 
-import { change, undo } from "./actions.js";
+import { change, historyKey } from "./actions.js";
 import { askForBlank, askForKind } from "./blanks.js";
-import { $, isWriter, onKey } from "./page.js";
+import { $, onKey } from "./page.js";
 
 document.addEventListener("click", ({ target }) => {
   const { add, kind, addKind } = target.dataset;
   if (add !== undefined) askForBlank(kind, [[add, $("b", target.parentElement).textContent]], change);
   if (addKind !== undefined) askForKind(change);
 });
-onKey((key) => isWriter && key === "z" && undo());
+onKey(historyKey);

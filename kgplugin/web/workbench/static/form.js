@@ -67,7 +67,9 @@ export class Draft {
       choice,
       ...(start === undefined ? this.extent : { start, end }),
     }));
-    const record = { ...span, kind: this.kind, fields, parent: this.question ? null : this.parent };
+    // A parent that is certain already is not repeated, or the step that gave it could not be undone.
+    const tellsParent = !this.question && (this.parent !== this.record.parent || this.record.parent_confidence < 1);
+    const record = { ...span, kind: this.kind, fields, parent: tellsParent ? this.parent : null };
     return { records: [record], within: this.question && [span.start, span.end] };
   }
 

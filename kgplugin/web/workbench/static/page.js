@@ -51,9 +51,9 @@ export async function saveAs(response, name) {
 }
 
 let fading;
-export function toast(message, { failed = false, undo = null } = {}) {
+export function toast(message, { failed = false, button = null } = {}) {
   const sentence = message[0].toUpperCase() + message.slice(1);
-  fill($("#toast"), sentence, undo && h("button", { class: "link", onclick: undo }, "Undo"));
+  fill($("#toast"), sentence, button);
   $("#toast").classList.toggle("failed", failed);
   clearTimeout(fading);
   fading = setTimeout(() => fill($("#toast")), failed ? 15_000 : 7000);
@@ -89,11 +89,13 @@ export function onKey(handle) {
     const typing = event.target.matches("textarea, select, input:not([type=radio], [type=checkbox])");
     const pressing = ["Enter", " "].includes(key) && event.target.matches("button, a, summary");
     const ticking = /^( |Arrow)/.test(key) && event.target.matches("input");
-    const chord = (event.ctrlKey || event.metaKey || event.altKey) && !"z[]".includes(key);
+    const chord = (event.ctrlKey || event.metaKey || event.altKey) && !"zy[]".includes(key);
     const held = event.repeat && !key.startsWith("Arrow");
     if (!(typing || pressing || ticking || chord || held || $("dialog[open]")) && handle(key, event))
       event.preventDefault();
   });
 }
 
+// The second click of a double click would undo another step, or redo the one that the first click undid.
+addEventListener("click", (event) => event.detail > 1 && event.target.closest("[data-once]") && event.stopPropagation(), true);
 document.addEventListener("click", (event) => event.target.closest("[data-close]")?.closest("dialog").close());

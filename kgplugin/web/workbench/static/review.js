@@ -1,6 +1,6 @@
 // The table of records: one is current, keys act on it, and the place is kept.
 
-import { change, reviewer, undo } from "./actions.js";
+import { change, historyKey, reviewer } from "./actions.js";
 import "./choosing.js";
 import { $, $$, documentUrl, fill, isWriter, onKey, onSubmit } from "./page.js";
 
@@ -86,7 +86,7 @@ document.addEventListener("redrawn", () => {
 onKey((key) => {
   if (key === "ArrowDown") return step(1) ?? $("a[rel=next]")?.click() ?? true;
   if (key === "ArrowUp") return step(-1) ?? $("a[rel=prev]")?.click() ?? true;
-  if (key === "z") return isWriter && undo();
+  if (historyKey(key)) return true;
   const control =
     current() && $$("[data-key]", current()).find((own) => own.dataset.key === key && own.checkVisibility());
   control?.click();

@@ -28,6 +28,7 @@ const bench = {
       return bench.keys.Escape();
     },
     z: () => isWriter && exchange((query) => post(`${documentUrl}undo?${query}`)),
+    y: () => isWriter && exchange((query) => post(`${documentUrl}redo?${query}`)),
     Escape: () => exchange((query) => get(`${documentUrl}state?${query}`)),
     "[": () => bench.sheet.turn(-1),
     "]": () => bench.sheet.turn(1),
@@ -134,6 +135,7 @@ onKey((key, event) => {
 
 addEventListener("beforeunload", (event) => teacher.draft?.changed && !isBusy && event.preventDefault());
 $("#undo").onclick = bench.keys.z;
+$("#redo").onclick = bench.keys.y;
 $("#show-keys").onclick = bench.keys["?"];
 $("#add-record").onclick = () => teacher.keys.n();
 $("#add-record").hidden = bench.state.form.lines;

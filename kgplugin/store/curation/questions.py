@@ -1,0 +1,44 @@
+"""The kinds of question. A new kind is a row of `KINDS`: where its questions come from, and what an answer says."""
+
+from collections.abc import Callable, Iterable, Sequence
+from heapq import merge
+from typing import TYPE_CHECKING, NamedTuple
+
+from kgplugin.errors import InputError
+from kgplugin.examples import Example, extent
+from kgplugin.records import Question, Reading, Record
+from kgplugin.store.catalogue.corrections import Correction
+
+if TYPE_CHECKING:
+    from kgplugin.store.curation.session import Session
+
+Answer = bool | Sequence[Record]
+
+
+class Kind(NamedTuple):
+    ask: Callable[["Session", Reading], Sequence[Question]]
+    """The most useful first."""
+    interpret: Callable[["Session", Question, Answer], Example | Correction]
+
+
+def _example(session: "Session", question: Question, answer: Answer) -> Example:
+    """Yes accepts the guess, and no leaves its values out. Records are cut to the question and their own fields."""
+    guess = question.guess
+    if isinstance(answer, bool):
+        if not (answer or (guess and guess.fields)):
+            raise InputError("no is not enough here: give the records that say what these words are")
+        answer = [guess if answer else guess._replace(fields=())] if guess else []
+    printed = [field[1:3] for record in answer for field in record.fields if not field.inferred]
+    start, end = extent([Record(*span, "") for span in printed], question[:2])
+    if any(record.end <= start or end <= record.start for record in answer):
+        raise InputError(f"a record of the answer is not at the question, characters {start}-{end}")
+    cut = (Record(max(start, record.start), min(end, record.end), record.kind, record.fields) for record in answer)
+    return Example.of(session.document.text, cut, (start, end))
+
+
+KINDS = {"label": Kind(lambda _, reading: reading.questions, _example)}
+
+
+def merged(rankings: Iterable[Iterable[Question]]) -> list[Question]:
+    """Each ranking keeps its order. Of those that are next in theirs, the question with the widest reach goes first."""
+    return [*merge(*rankings, key=lambda question: -question.reach)]

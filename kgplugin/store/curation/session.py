@@ -1,0 +1,199 @@
+"""The teaching loop for one document: ask, keep the answer, read again, and say what changed."""
+
+import time
+import uuid
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from datetime import datetime
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+
+from kgplugin.documents import Document
+from kgplugin.errors import InputError
+from kgplugin.examples import Example
+from kgplugin.readers import lines_of, reader_type
+from kgplugin.records import Question, Reading, Record
+from kgplugin.shapes import Shape
+from kgplugin.store.backends.changes import Change
+from kgplugin.store.catalogue.corrections import Corrected, Correction
+from kgplugin.store.catalogue.examples import Lesson, quotation
+from kgplugin.store.catalogue.nodes import now
+from kgplugin.store.catalogue.shapes import KeptShapes, ShapeName
+from kgplugin.store.catalogue.state import state_change
+from kgplugin.store.catalogue.texts import Passages
+from kgplugin.store.curation.comparing import Changed, changed_records
+from kgplugin.store.curation.edits import Edit, edited, edits_for, words_for
+from kgplugin.store.curation.history import EditLog, Step, steps_of
+from kgplugin.store.curation.questions import KINDS, Answer, merged
+from kgplugin.store.loading.building import Recipe, is_current
+
+if TYPE_CHECKING:
+    from kgplugin.store.knowledge_graph import KnowledgeGraph
+
+BEHIND = "workbench: behind"
+"""The key of the state that lists the graphs whose facts wait for `KnowledgeGraph.catch_up`."""
+Part = TypeVar("Part", bound=Lesson | Correction)
+
+
+class Outcome(NamedTuple):
+    step: Step
+    changed: Changed
+
+
+class Session:
+    """Made by `KnowledgeGraph.session`. All that it knows is in the store, so several may be open at once."""
+
+    def __init__(
+        self, kg: "KnowledgeGraph", document: Document, graph: str, shape: ShapeName | None, defer: bool
+    ) -> None:
+        """`graph` is empty for a text that is not loaded, and `shape` is given only with a text from outside."""
+        self.kg, self.document, self.graph, self._shape, self._defer = kg, document, graph, shape, defer
+
+    def _recipe(self) -> Recipe:
+        return self.kg.recipe(self._shape or self.kg.entry(self.graph))
+
+    def shape(self) -> Shape:
+        return self._recipe().shape
+
+    def reading(self) -> Reading:
+        """With all that has been taught and corrected, whether or not the facts say so yet."""
+        return self._read(self._recipe(), self._corrections())
+
+    def lines(self) -> tuple[Record, ...]:
+        """A journal's lines, each with its class as its kind. A list has none."""
+        recipe = self._recipe()
+        return lines_of(self.document, recipe.shape, tuple(lesson.example for lesson in recipe.lessons))
+
+    def questions(self, reading: Reading | None = None) -> list[Question]:
+        """Of every kind, the most useful first. A caller that has the reading may save time by giving it."""
+        reading = reading or self.reading()
+        asked = merged(kind.ask(self, reading) for kind in KINDS.values())
+        return [question._replace(graph=self.graph, document=self.document.hash) for question in asked]
+
+    def answer(self, question: Question, answer: Answer, *, grow: bool = False) -> Outcome:
+        return self._take(self._answering(question, answer, grow))
+
+    def preview(self, question: Question, answer: Answer, *, grow: bool = False) -> Changed:
+        """What an answer would change. Nothing is kept."""
+        return self._plan(self._answering(question, answer, grow))[0]
+
+    def teach(self, *examples: Example, grow: bool = False) -> Outcome:
+        """Label what was not asked about, as one step. With `grow`, the shape gets the kinds and blanks it lacks."""
+        return self._take(self._teaching(examples, grow))
+
+    def add(self, kind: str, path: str = "", **options: Any) -> Outcome:
+        """Give the shape a blank, with the options of `Shape.with_blank`, or with no path a kind of record."""
+        return self._take(self._editing([Edit("add", kind, path, options)]))
+
+    def remove(self, kind: str, path: str = "") -> Outcome:
+        return self._take(self._editing([Edit("remove", kind, path, {})]))
+
+    def history(self) -> list[Step]:
+        """The document's steps, the latest first. Those that are `undone` keep their places."""
+        steps = steps_of(self.kg.backend, self.shape(), self.document.hash, self.graph)
+        return sorted(steps, key=lambda step: -step.order)
+
+    def undo(self, step: str | None = None) -> Outcome:
+        """Take back the step with this id, or else the latest. The steps after it stay."""
+        with self.kg.backend.writing():
+            done = [taken for taken in self.history() if not taken.undone]
+            return self._take(_chosen(done, step, "undo")._replace(undone=True, time=now()))
+
+    def redo(self, step: str | None = None) -> Outcome:
+        """Put back the step with this id, or else the one that was undone last."""
+        with self.kg.backend.writing():
+            undone = [taken for taken in self.history() if taken.undone]
+            undone.sort(key=lambda taken: datetime.fromisoformat(taken.time))
+            return self._take(_chosen(undone[::-1], step, "redo")._replace(undone=False, time=now()))
+
+    def _answering(self, question: Question, answer: Answer, grow: bool) -> Step:
+        if question.document not in ("", self.document.hash):
+            raise InputError("this question is about another text of the document: ask for the questions again")
+        said = KINDS[question.kind].interpret(self, question, answer)
+        return self._teaching([said], grow) if isinstance(said, Example) else Step.of(said)
+
+    def _editing(self, edits: Sequence[Edit]) -> Step:
+        made_in = [*filter(None, [self.document.hash, self.graph])]
+        return Step(uuid.uuid4().hex[:12], time.time_ns() // 1000, now(), words_for(edits), False, edits, made_in)
+
+    def _teaching(self, examples: Sequence[Example], grow: bool) -> Step:
+        if {example.document for example in examples} != {self.document.hash}:
+            raise InputError(f"give at least one example, made from the text of {self.document.name}")
+        shape, records = self.shape(), (record for example in examples for record in example.records)
+        step = self._editing([*edits_for(shape, records)] if grow and not reader_type(shape).classes else [])
+        lessons = [
+            Lesson(step.id + f"-{at}" * (at > 0), shape.name, example, step.time, step.order + at)
+            for at, example in enumerate(self._fitted(examples, edited(shape, step.edits)))
+        ]
+        return step.with_lessons(lessons, shape)
+
+    def _fitted(self, examples: Iterable[Example], shape: Shape) -> list[Example]:
+        """The examples with whole paths, if they fit the text and the shape."""
+        text, fitted = self.document.text, reader_type(shape).fitted
+        return [replace(told, records=tuple(fitted(row, text, shape) for row in told.records)) for told in examples]
+
+    def _corrections(self) -> list[Correction]:
+        return self.kg.corrections(self.graph) if self.graph else []
+
+    def _read(self, recipe: Recipe, corrections: Sequence[Correction]) -> Reading:
+        entry = self.kg.entry(self.graph) if self.graph else None
+        if entry and (isinstance(self.document, Passages) or (entry.whole_text and is_current(entry, recipe))):
+            reading = self.kg.basis(entry).reading
+        else:
+            reading = self.kg.read(self.document, recipe.shape, tuple(lesson.example for lesson in recipe.lessons))
+        return Corrected(reading, self.document.hash, corrections, recipe.lessons).reading
+
+    def _plan(self, step: Step) -> tuple[Changed, Change]:
+        """Read with the step taken or undone before anything is kept, so that a step which fails leaves no trace."""
+        if isinstance(self.document, Passages) and not step.correction:
+            raise InputError("the store has only the cited passages of this document: load it with --keep-text")
+        recipe, corrections, change = self._recipe(), self._corrections(), step.written(self.kg.backend.public)
+        before, shape = self._read(recipe, corrections), recipe.shape
+        lessons = _in_order(recipe.lessons, [lesson.for_store(self.kg.backend.public) for lesson in step.lessons], step)
+        corrections = _in_order(corrections, [step.correction] if step.correction else [], step)
+        if step.edits:
+            shape, logged = EditLog(self.kg.backend, shape).after(step)
+            change.add(logged).add(KeptShapes(self.kg.backend).choose(shape, adopt=True).change)
+        if step.undone and step.edits:
+            for example in (lesson.example for lesson in lessons):
+                if any(shape.check(record) and not recipe.shape.check(record) for record in example.records):
+                    raise InputError(f"your answer on “{quotation(example)}” uses this blank: undo that first")
+        elif not step.undone:
+            labelled = [record for example in self._fitted(step.examples, shape) for record in example.records]
+            deletions = (made for made in corrections if made.kind == "delete" and made.order < step.order)
+            for deleted in (made.anchors[0].example for made in deletions):
+                is_labelled = any(shape.root(record.kind) and deleted.overlaps(*record[:2]) for record in labelled)
+                if is_labelled and deleted.document == self.document.hash:
+                    raise InputError(f"you deleted “{quotation(deleted)}” in the review: undo that in History first")
+        after = self._read(replace(recipe, shape=shape, lessons=tuple(lessons)), corrections)
+        return changed_records(before, after), change
+
+    def _take(self, step: Step) -> Outcome:
+        """Take, undo or redo a step in one transaction, and then write the facts unless they are to wait."""
+        kg, is_stored = self.kg, self.graph and not self._shape
+        with kg.backend.writing():
+            changed, change = self._plan(step)
+            if step.correction:
+                kg.amend(step.correction, change, made=not step.undone)
+                return Outcome(step, changed)
+            if self._defer and is_stored and self.graph not in (behind := kg.state(BEHIND, [])):
+                change.add(state_change(BEHIND, [*behind, self.graph]))
+            kg.backend.commit(change)
+        if step.edits and isinstance(self._shape, Shape):  # the store now has the later version
+            self._shape = self._shape.name
+        if is_stored and not self._defer:
+            kg.reread(self.graph)
+        return Outcome(step, changed)
+
+
+def _in_order(kept: Iterable[Part], parts: Sequence[Part], step: Step) -> list[Part]:
+    """The examples or corrections as they are once a step, which has these parts, is taken or undone."""
+    others = [part for part in kept if part.id.partition("-")[0] != step.id]
+    return others if step.undone else sorted([*others, *parts], key=lambda part: part.order)
+
+
+def _chosen(steps: Sequence[Step], name: str | None, verb: str) -> Step:
+    """An edit that does not say where it was made may be another document's, so it has to be named."""
+    for step in steps:
+        if step.id == name or (name is None and (step.made_in or not step.edits)):
+            return step
+    raise InputError(f"this document has no such step to {verb}" if name else f"there is nothing to {verb}")
