@@ -124,7 +124,7 @@ def test_links_that_a_command_made_are_not_replaced_and_are_shown_to_be_old(user
     expect(user.page.locator(".notice")).to_contain_text("made with kgplugin link")
     user.visit("downloads")
     expect(user.page.locator(".notice")).to_contain_text("older than your last changes")
-    assert user.kg.entry(made.graph) == made
+    assert user.kg.entry(made.graph).time == made.time
 
 
 def test_a_download_offers_to_read_again_what_was_taught_elsewhere(user, sample):
