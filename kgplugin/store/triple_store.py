@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING, Any, Self
 import pyoxigraph as ox
 
 from kgplugin.store.backends import connect
-from kgplugin.store.backends.backend import Answer, Graphs
+from kgplugin.store.backends.backend import Answer, Graphs, distinct_triples
+from kgplugin.store.querying.guard import check_syntax, guard, syntax_error
 from kgplugin.store.querying.named_queries import query_text
 from kgplugin.store.querying.terms import checked_iri, native, rows_of
-from kgplugin.store.querying.tokens import guard, may_repeat
+from kgplugin.store.querying.tokens import form, may_count_rows
 
 if TYPE_CHECKING:
     from kgplugin.store.backends import Where
@@ -53,7 +54,9 @@ class TripleStore:
         answer = self.evaluate(query_text(query), bind={**(bind or {}), **values})
         if isinstance(answer, ox.QuerySolutions):
             return list(rows_of(answer))
-        return bool(answer) if isinstance(answer, ox.QueryBoolean) else [tuple(map(native, own)) for own in answer]
+        if isinstance(answer, ox.QueryBoolean):
+            return bool(answer)
+        return [tuple(map(native, triple)) for triple in answer]
 
     def evaluate(
         self,
@@ -66,18 +69,38 @@ class TripleStore:
     ) -> Answer:
         """pyoxigraph's own lazy answer to SPARQL text. Read it on this thread, before the next one or `close`."""
         guard(sparql, base_iri=base_iri)
-        if bind:
-            from kgplugin.store.querying.binding import bound
-
-            sparql = bound(sparql, bind)
-            guard(sparql, base_iri=base_iri)
-        if may_repeat(sparql) and (default_graphs is None or len(default_graphs) > 1):
-            from kgplugin.store.querying.union import merged
-
-            sparql = merged(sparql, base_iri, lambda: not default_graphs and self.backend.copies_adjoin())
-        answer = self.backend.query(sparql, default_graphs, named_graphs, base_iri)
+        try:
+            text = self._rewritten(sparql, bind or {}, default_graphs, base_iri)
+            answer = self.backend.query(text, default_graphs, named_graphs, base_iri)
+        except SyntaxError as error:
+            raise syntax_error(error, sparql, False, base_iri) from None
+        if isinstance(answer, ox.QueryTriples) and form(sparql)[0] == "DESCRIBE":
+            answer = distinct_triples(answer)
         self._thread.lease = self.backend.lease()
         return answer
+
+    def _rewritten(self, sparql: str, bind: "Bindings", default_graphs: Graphs, base_iri: str | None) -> str:
+        """The query with its values, and with each triple of the default graph counted once."""
+        may_count = may_count_rows(sparql)
+        if not (bind or may_count):
+            return sparql
+        from kgplugin.store.querying.binding import bound
+
+        try:
+            # Rewriting could hide a fault. But a value may mend one, and a server may have a dialect.
+            if not (bind or self.backend.public):
+                check_syntax(sparql, False, base_iri)
+            query = bound(sparql, bind)
+        except SyntaxError:
+            if bind or not self.backend.public:
+                raise
+            return sparql
+        if may_count:
+            from kgplugin.store.querying.union import merged
+
+            query = merged(query, default_graphs, self.backend.copies_adjoin)
+        guard(text := str(query), base_iri=base_iri, is_rewritten=True)
+        return text
 
     def update(self, sparql: str, *, base_iri: str | None = None) -> None:
         """SPARQL Update, as one transaction. SERVICE and LOAD are refused."""

@@ -14,20 +14,20 @@ def with_dataset(update: str, default: Sequence[str], named: Sequence[str]) -> s
     pieces, copied, depth, previous = [], 0, 0, ""
     pattern = None  # where that of a DELETE WHERE starts: it takes USING only when it is written out twice
     for token in tokens(update):
-        word = token[0].upper()
+        word = token.word
         depth += (word == "{") - (word == "}")
         if depth:
             continue
         if word in ("USING", "WITH"):
             raise InputError(f"the update has {word}, and the request names a dataset too: give only one of them")
         if word == "WHERE" and previous == "DELETE":
-            pieces.append(update[copied : token.start()])
-            copied = pattern = token.end()
+            pieces.append(update[copied : token.start])
+            copied = pattern = token.end
         elif word == "WHERE":
-            pieces += [update[copied : token.start()], using]
-            copied = token.start()
+            pieces += [update[copied : token.start], using]
+            copied = token.start
         elif pattern is not None:
-            pieces += [update[pattern : token.end()], using, "WHERE"]
+            pieces += [update[pattern : token.end], using, "WHERE"]
             pattern = None
         previous = word
     return "".join([*pieces, update[copied:]])

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from kgplugin import InputError
 from kgplugin.store import TripleStore
 from kgplugin.store.querying.binding import bound
-from kgplugin.store.querying.tokens import LONGEST
+from kgplugin.store.querying.guard import LONGEST
 
 
 @pytest.fixture
@@ -28,7 +28,7 @@ def people(memory):
     memory.update("""PREFIX : <urn:> INSERT DATA { GRAPH :g {
         :ann :name "Ann" ; :born 1800 ; :parent :eve . :bob :name "Bob" ; :parent :eve . :eve :name "Eve" ; :code "12" .
     } }""")
-    return lambda query, **values: [own["s"] for own in memory.query(f"PREFIX : <urn:> {query}", **values)]
+    return lambda query, **values: [row["s"] for row in memory.query(f"PREFIX : <urn:> {query}", **values)]
 
 
 @pytest.mark.parametrize(
@@ -160,7 +160,7 @@ def test_an_unknown_variable_is_named(people):
 
 
 def test_values_stand_where_the_planner_starts_from_them():
-    assert bound("ASK { GRAPH ?g { ?s ?p ?o } }", {"o": 1}).startswith('ASK { GRAPH ?g { VALUES ?o { "1"')
+    assert '{ GRAPH ?g { VALUES ?o { "1"' in str(bound("ASK { GRAPH ?g { ?s ?p ?o } }", {"o": 1}))
 
 
 @given(st.text(st.sampled_from("\"'\\u{}#<>\n é𝄞0AaSERVICE"), max_size=20))

@@ -32,8 +32,17 @@ def quads_of(nquads: bytes) -> Iterator[ox.Quad]:
 
 def nquads_of(graph: str, triples: Iterable[ox.Triple]) -> bytes:
     name = ox.NamedNode(graph)
-    quads = (ox.Quad(own.subject, own.predicate, own.object, name) for own in triples)
+    quads = (ox.Quad(triple.subject, triple.predicate, triple.object, name) for triple in triples)
     return ox.serialize(quads, format=ox.RdfFormat.N_QUADS) or b""
+
+
+def distinct_triples(triples: Iterable[ox.Triple | ox.Quad]) -> ox.QueryTriples:
+    """As the answer to a query."""
+    store = ox.Store()
+    store.extend(ox.Quad(triple.subject, triple.predicate, triple.object) for triple in triples)
+    answer = store.query(internal_query("construct"))
+    assert isinstance(answer, ox.QueryTriples)
+    return answer
 
 
 class Backend(ABC):
@@ -47,7 +56,10 @@ class Backend(ABC):
 
     @abstractmethod
     def query(self, text: str, default: Graphs = None, named: Graphs = None, base_iri: str | None = None) -> Answer:
-        """Where neither the query nor the caller names a dataset, the default graph is the union of all."""
+        """Where neither the query nor the caller names a dataset, the default graph is the union of all.
+
+        A triple may match once for each graph that has it. An engine in this process raises `SyntaxError`.
+        """
 
     @abstractmethod
     def update(self, text: str, base_iri: str | None = None) -> None: ...
@@ -79,7 +91,7 @@ class Backend(ABC):
         """Run one of our own queries on one graph."""
         from kgplugin.store.querying.binding import bound
 
-        answer = self.query(bound(internal_query(name), bindings), [graph] if graph else None)
+        answer = self.query(str(bound(internal_query(name), bindings)), [graph] if graph else None)
         assert isinstance(answer, ox.QuerySolutions)
         return answer
 

@@ -22,10 +22,6 @@ class Embedded(Backend):
             dataset = {"default_graph": _named(default), "named_graphs": _named(named)}
         try:
             return self.reader().query(text, base_iri=base_iri, **dataset)
-        except SyntaxError as error:
-            from kgplugin.store.querying.guard import syntax_error
-
-            raise syntax_error(error, text, False, base_iri) from None
         except RuntimeError as error:
             raise InputError(f"the query failed: {error}") from None
 

@@ -10,7 +10,7 @@ import requests
 from SPARQLWrapper import JSON, POST, TURTLE, SPARQLWrapper
 
 from kgplugin.errors import InputError
-from kgplugin.store.backends.backend import Answer, Backend, Graphs, quads_of
+from kgplugin.store.backends.backend import Answer, Backend, Graphs, distinct_triples, quads_of
 from kgplugin.store.backends.changes import Change, data_blocks
 from kgplugin.store.backends.endpoint import Endpoint
 from kgplugin.store.backends.staging import commit_in_stages
@@ -78,9 +78,8 @@ class Remote(Backend):
             raise StoreError(f"{self.endpoint.url}: the server cut the answer at {most} rows: ask for less")
         try:
             if kind in ("CONSTRUCT", "DESCRIBE"):
-                store = ox.Store()
-                store.load(response.content, ox.RdfFormat.TURTLE, base_iri=self.endpoint.url)
-                return store.query(internal_query("construct"))
+                syntax, url = ox.RdfFormat.TURTLE, self.endpoint.url
+                return distinct_triples(ox.parse(response.content, syntax, base_iri=url, rename_blank_nodes=True))
             if kind == "ASK" and "boolean" not in (older := response.json()):  # Virtuoso answers with a row, or none
                 return ox.Store().query("ASK {}" if older["results"]["bindings"] else "ASK { FILTER(false) }")
             content = self._all_pages(text, dataset, most) if most else response.content
@@ -101,7 +100,7 @@ class Remote(Backend):
     def _all_pages(self, text: str, dataset: list[tuple[str, str]], most: int) -> bytes:
         """The whole of an answer that the server cuts at `most` rows, if the pages add up."""
         start = form(text)[1]
-        ending = {token[0].upper() for token in tokens(text[text.rfind("}") :])}
+        ending = {token.word for token in tokens(text[text.rfind("}") :])}
         # Without one of these, Virtuoso merges the two queries and then ignores the OFFSET.
         barrier = "" if ending & {"ORDER", "LIMIT"} else f"LIMIT {2**31 - 1}"
         prologue, inner = text[:start], f"WHERE {{ {{ {text[start:]}\n{barrier} }} }}"

@@ -1,16 +1,24 @@
 """Refuse SPARQL that would reach the network or exhaust the engine's stack, and say where it is not valid.
 
-A tokenizer cannot be trusted to find keywords: engines accept `1SERVICE<url>{}` and `SERVICE:name{}`, and read
-`?a<?b)SERVICE?c#>` as no IRI at all. So the guard asks the engine's own parser. It misspells the word wherever it
-stands, which changes nothing in a string, name or comment. If the text then no longer parses, it was a keyword.
+Our tokenizer might miss a keyword that an engine sees, as in `1SERVICE<url>{}`. So the guard asks the engine's own
+parser. It misspells the word wherever it stands, which changes nothing in a string, name or comment.
+If the text then no longer parses, it was a keyword.
 """
 
 import re
+from itertools import pairwise
 
 import pyoxigraph as ox
 
 from kgplugin.errors import InputError
-from kgplugin.store.querying.tokens import DEEPEST, LONGEST, form, tokens
+from kgplugin.store.querying.tokens import CLOSING, OPENING, form, tokens
+
+DEEPEST = 100
+"""Brackets of any kind, one inside another."""
+LONGEST = 2000
+"""Terms and keywords of one query or update operation, not counting lists of data."""
+_GROWTH = 3
+"""How many times larger a query may be once its abbreviations are spelt out."""
 
 _ESCAPE = r"\\u([0-9A-Fa-f]{4})|\\U(000[0-9A-Fa-f]{5})"
 _REACHING = r"(?i)(servic(?=e)|loa(?=d))."
@@ -19,10 +27,13 @@ _ABSENT = "urn:kgplugin:absent"
 _DATASET = ("FROM", "USING", "NAMED")
 
 
-def check(text: str, update: bool, base_iri: str | None) -> None:
+def guard(text: str, *, update: bool = False, base_iri: str | None = None, is_rewritten: bool = False) -> None:
+    """Raise `InputError` for SERVICE, LOAD, deep nesting and long chains. Nothing is run."""
     unescaped = re.sub(_ESCAPE, lambda code: chr(int(code[1] or code[2], 16)), text)  # as some engines read it
+    growth = _GROWTH if is_rewritten else 1
     for reading in dict.fromkeys([text, unescaped]):
-        _check_size(reading)
+        if len(reading) > LONGEST * growth or sum(map(reading.count, "([{<")) > DEEPEST * growth:
+            _check_size(reading, growth)
         if "service" in reading.lower() or "load" in reading.lower():
             _check_reach(reading, update, base_iri)
 
@@ -31,21 +42,21 @@ def syntax_error(error: SyntaxError, text: str, update: bool = False, base_iri: 
     """The parser reports the furthest character that it looked at. With padded lines, that is on the faulty one."""
     said = error.msg
     try:
-        _parse(text.replace("\n", " " * _LOOKAHEAD + "\n") + " " * _LOOKAHEAD, update, base_iri)
+        check_syntax(text.replace("\n", " " * _LOOKAHEAD + "\n") + " " * _LOOKAHEAD, update, base_iri)
     except SyntaxError as padded:
         said = padded.msg
     said = re.sub(r"error at (\d+):\d+", r"line \1", " ".join(str(said).split()))
-    words = [token[0] for token in tokens(text) if token.lastgroup == "word"]
-    declared = {"_:", *re.findall(r"(?i)PREFIX\s*([\w.-]*:)", " ".join(words))}
-    prefixes = (found[0] for word in words if (found := re.match(r"(?i)(?!PREFIX)[\w.-]*:", word)))
-    if unknown := next((own for own in prefixes if own not in declared), None):
+    names = [(before.word, name.text) for before, name in pairwise(tokens(f". {text}")) if name.kind == "name"]
+    declared = {"_:", *(name for before, name in names if before == "PREFIX")}
+    prefixes = (name[: name.index(":") + 1] for _, name in names)
+    if unknown := next((prefix for prefix in prefixes if prefix not in declared), None):
         said = f"the prefix {unknown} is not declared: add a line PREFIX {unknown} <…>"
     elif not update and not form(text[: text.find("{") + 1 or None])[0]:
         said = "a query is a SELECT, ASK, CONSTRUCT or DESCRIBE, and changes nothing"
     return InputError(f"not valid SPARQL: {said[:200]}")
 
 
-def _check_size(text: str) -> None:
+def _check_size(text: str, growth: int) -> None:
     """The engine recurses at each bracket, and at each link of a chain: a sum, a path, or a row of UNIONs or BINDs.
 
     It keeps flat the rows of VALUES, the triples of data and templates, arguments, and graphs to read. Those are free.
@@ -53,28 +64,27 @@ def _check_size(text: str) -> None:
     opened: list[str] = []
     length, before, flat_from, has_values = 0, "", 0, False
     for token in tokens(text):
-        kind, word = token.lastgroup, token[0]
+        kind, word = token.kind, token.word
         if kind == "iri":  # `?a<((?b>` compares
             opened += "(" * (word.count("(") - word.count(")"))
-        if word in ("(", "[", "{", "<<"):
+        if word in OPENING:
             opened.append(word)
             if word == "{" and not flat_from and (has_values or before in ("DATA", "INSERT", "DELETE", "CONSTRUCT")):
                 flat_from, has_values = len(opened), False
-        elif word in (")", "]", "}", ">>"):
+        elif word in CLOSING:
             del opened[-1:]
             flat_from *= len(opened) >= flat_from
-        if len(opened) > DEEPEST:
+        if len(opened) > DEEPEST * growth:
             raise InputError(f"the query is nested more than {DEEPEST} deep")
         if flat_from:
             continue
-        word = word.upper()
         has_values |= word == "VALUES"
         if word == ";" and not opened:
             length = 0
         elif (kind != "mark" or word in "![") and word not in _DATASET and before not in _DATASET:
             length += not (before == "," and opened[-1:] == ["("])
-            length += sum(map(word.count, "+-*")) if word[0].isdigit() or "&&" in word else 0  # `1-1-1`, `?a<1+1&&?b>`
-        if length > LONGEST:
+            length += sum(map(word.count, "+-*")) if kind == "iri" and "&&" in word else 0  # `?a<1+1&&?b>`
+        if length > LONGEST * growth:
             raise InputError(f"the query has more than {LONGEST:,} terms: give long lists with VALUES or IN")
         before = word
 
@@ -82,17 +92,17 @@ def _check_size(text: str) -> None:
 def _check_reach(text: str, update: bool, base_iri: str | None) -> None:
     misspelt = re.sub(_REACHING, r"\1z", text)
     try:
-        _parse(misspelt, update, base_iri)
+        check_syntax(misspelt, update, base_iri)
     except SyntaxError as error:
-        if any(token[0].upper() in ("SERVICE", "LOAD") for token in tokens(text)):
+        if any(token.word in ("SERVICE", "LOAD") for token in tokens(text)):
             raise InputError("SERVICE and LOAD are refused, since they reach other machines") from None
         raise InputError(
             f"{syntax_error(error, misspelt, update, base_iri)} (and SERVICE and LOAD are refused)"
         ) from None
 
 
-def _parse(text: str, update: bool, base_iri: str | None) -> None:
-    """pyoxigraph has no call that only parses, so give it a task that fails just after parsing."""
+def check_syntax(text: str, update: bool, base_iri: str | None) -> None:
+    """Raise `SyntaxError`. pyoxigraph has no call that only parses, so it gets a task that fails just after that."""
     try:
         if update:
             start = _prologue_end(text)
@@ -106,6 +116,6 @@ def _parse(text: str, update: bool, base_iri: str | None) -> None:
 
 def _prologue_end(text: str) -> int:
     for token in tokens(text):
-        if not (token.lastgroup == "iri" or token[0].endswith(":") or token[0].upper() in ("PREFIX", "BASE")):
-            return token.start()
+        if token.kind not in ("iri", "name") and token.word not in ("PREFIX", "BASE"):
+            return token.start
     return 0

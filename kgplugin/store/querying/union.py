@@ -1,124 +1,136 @@
 """Match a triple once, however many graphs of the default graph have it.
 
-Oxigraph and Virtuoso match such a triple once for each graph. In a true union no solution of a pattern comes twice,
-so the cure is `{ SELECT DISTINCT * { pattern } }`, which leaves the planner its freedom inside. A solution may rightly
-come from two branches of a UNION, so each branch first binds a variable of its own. Blank nodes and the stops of a path
-become variables too.
+Oxigraph and Virtuoso match such a triple once for each graph. So WHERE becomes `{ SELECT DISTINCT * { pattern } }`,
+which leaves the planner its freedom inside. That would also merge solutions that rightly repeat, so whatever tells
+two of them apart first gets a hidden variable:
 
-Some patterns still hide what tells two solutions apart: subqueries, VALUES with repeats, collections and paths with
-`!`. They are left as they are, since no true row may be lost. A subquery's own pattern is still cured.
+- a blank node, or a stop along a path (the parser does that);
+- the branch of a UNION;
+- the row of VALUES;
+- the row of a subquery, by copies of its variables, with those that it does not select.
+
+A BIND of a random value would tell the copies of a triple apart, so what comes before it is made distinct first.
 """
 
-import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Sequence
 from itertools import count, pairwise
 
-import pyoxigraph as ox
+from kgplugin.store.querying.syntax import (
+    BARRIER,
+    COUNTING,
+    HIDDEN,
+    NO_COLUMN,
+    Bind,
+    Element,
+    Expression,
+    Filter,
+    Group,
+    Query,
+    Triple,
+    Union,
+    Values,
+    in_scope,
+    plain_columns,
+)
 
-from kgplugin.store.querying.patterns import Opaque, Patterns
-from kgplugin.store.querying.tokens import COUNTING, tokens
-
-_SPELT_OUT = frozenset(["[", "(", "/", "!", "<<", "~"])
-_TESTS = ("FILTER", "BIND", "MINUS", "EXISTS")
-
-Edit = tuple[int, int, str]
-"""What takes the place of the text between two offsets."""
-
-
-class _Group:
-    """What stands between a pair of braces, or the whole query."""
-
-    def __init__(self, start: int, rest: Iterator[re.Match[str]], opener: str = "") -> None:
-        self.start, self.end, self.opener = start, start, opener
-        self.runs: list[list[re.Match[str]]] = [[]]
-        """Its own tokens that stand together, but for those of a FILTER or BIND and the head of a GRAPH or VALUES."""
-        self.inner: list[_Group] = []
-        self.is_branch = opener == "UNION"
-        within, depth = "", 0
-        for token in rest:
-            word = token[0].upper()
-            if word == "}":
-                self.end = token.start()
-                break
-            if word == "{":
-                self.inner.append(_Group(token.end(), rest, within))
-                within = within if depth else ""
-                self.runs.append([])
-            elif within in ("FILTER", "BIND"):
-                depth += (word == "(") - (word == ")")
-                within = "" if word == ")" and not depth else within
-            elif word in ("FILTER", "BIND", "GRAPH", "VALUES", "UNION", "MINUS", "OPTIONAL", "EXISTS"):
-                within = word
-                self.runs.append([])
-                if word == "UNION" and self.inner:
-                    self.inner[-1].is_branch = True
-            elif not within:
-                self.runs[-1].append(token)
-        self.words = [token[0].upper() for run in self.runs for token in run if token[0] != "."]
-
-    def matching(self, named: bool = True) -> Iterator["_Group"]:
-        """It, and the groups inside that give it solutions."""
-        yield self
-        for own in self.inner:
-            if own.opener not in _TESTS and (named or own.opener not in ("GRAPH", "VALUES")):
-                yield from own.matching(named)
-
-    def revealed(self, names: Iterator[str]) -> Iterator[Edit]:
-        """What gives a variable to all that tells its solutions apart. Raises `Opaque` if nothing can."""
-        values = [word for word in self.words if word not in ("(", ")")]
-        if self.opener == "VALUES":
-            if "UNDEF" in values or len(set(values)) < len(values) or not values:
-                raise Opaque
-            return
-        if "SELECT" in values:
-            raise Opaque
-        for run in self.runs:
-            words = [token[0] for token in run]
-            if not _SPELT_OUT.isdisjoint(words) or any(word.startswith("_:") for word in words):
-                start, end = run[0].start(), run[-1].end()
-                spelt = "".join(" {} {} {} .".format(*triple) for triple in Patterns(words, names).triples)
-                yield start, end, spelt + "\n" * run[0].string.count("\n", start, end)
-        if self.is_branch:
-            yield self.end, self.end, f" BIND(1 AS {next(names)}) "
+_RANDOM = frozenset(["RAND", "UUID", "STRUUID", "BNODE"])
 
 
-def merged(text: str, base_iri: str | None, copies_adjoin: Callable[[], bool]) -> str:
-    """The query as it must be put to such an engine. Line numbers stay.
+def merged(query: Query, graphs: Sequence[str] | None, copies_adjoin: Callable[[], bool]) -> Query:
+    """The query as it must be put to such an engine, if `graphs` make the default graph.
 
-    Where the copies of a triple come one after another, a lone triple pattern needs no memory of what it has matched.
+    Where the copies of a triple come one after another, REDUCED drops them from a lone triple pattern with no memory.
     """
-    query = _Group(0, tokens(text))
-    edits: list[Edit] = []
-    names = (f"?kgplugin_{number}" for number in count())
-    for select in (own for own in query.matching(named=False) if "SELECT" in own.words):
-        where = next((own for own in select.inner if not own.opener), None)
-        after = select.words[select.words.index("SELECT") + 1 :]
-        if not where or (after[:1] == ["DISTINCT"] and COUNTING.isdisjoint(after)):
-            continue
-        in_union = (word for own in where.matching(named=False) for word in own.words)
-        if not any(word[0] in "?$[_/" for word in in_union):
-            continue
-        try:
-            revealing = [edit for own in where.matching() for edit in own.revealed(names)]
-        except Opaque:
-            continue
-        opening, closing = " SELECT DISTINCT * {", "} "
-        if [*where.matching()] == [where] and len(where.words) == 3 and "FROM" not in query.words and copies_adjoin():
-            opening = " SELECT REDUCED * {"
-        if revealing and (after[:1] == ["*"] or {("REDUCED", "*"), ("DISTINCT", "*")} & {*pairwise(after)}):
-            if select is not query or after[0] != "*" or not (shown := _variables(text, base_iri)):
-                continue
-            opening, closing = f" SELECT {shown} {{{opening}", "} } "
-        edits += [(where.start, where.start, opening), *revealing, (where.end, where.end, closing)]
-    for start, end, new in sorted(edits, reverse=True):
-        text = text[:start] + new + text[end:]
-    return text
+    match query.where.elements:
+        case [Triple(predicate=path)] if path[-1] not in "*+?" and not (graphs or query.dataset) and copies_adjoin():
+            return _Merger("REDUCED").query(query, in_graph=False)
+    return _Merger("DISTINCT").query(query, in_graph=graphs is not None and len(graphs) < 2)
 
 
-def _variables(text: str, base_iri: str | None) -> str:
-    """Those that `SELECT *` stands for."""
-    try:
-        answer = ox.Store().query(text, base_iri=base_iri)
-    except (SyntaxError, RuntimeError):
-        return ""
-    return " ".join(map(str, answer.variables)) if isinstance(answer, ox.QuerySolutions) else ""
+class _Merger:
+    def __init__(self, modifier: str) -> None:
+        self._modifier = modifier
+        self._hidden = (f"{HIDDEN}u{number}" for number in count())
+
+    def query(self, query: Query, in_graph: bool) -> Query:
+        """`in_graph` says that its patterns are matched in one graph."""
+        query = query.with_expressions(lambda expression: self._expression(expression, in_graph))
+        where = self._group(query.where, in_graph)
+        if _counts_rows(query) and _reads_union(where) and not in_graph:
+            where = Group((Query(where, modifier=self._modifier, slice=BARRIER if query.slice else ""),))
+        if any(("DISTINCT", "*") in pairwise(expression.words) for expression in query.expressions):
+            shown = [variable for variable in in_scope(where) if not variable.startswith(HIDDEN)]
+            where = Group((Query(where, columns=plain_columns(shown or [NO_COLUMN])),))
+        return query._replace(where=where)
+
+    def _expression(self, expression: Expression, in_graph: bool) -> Expression:
+        return expression.with_groups(lambda group: self._group(group, in_graph))
+
+    def _group(self, group: Group, in_graph: bool) -> Group:
+        in_graph |= group.keyword == "GRAPH"
+        elements: list[Element] = []
+        for element in group.elements:
+            if isinstance(element, Bind) and _RANDOM.intersection(element.expression.words) and not in_graph:
+                before = Group(tuple(earlier for earlier in elements if not isinstance(earlier, Filter)))
+                if _reads_union(before):
+                    filters = [earlier for earlier in elements if isinstance(earlier, Filter)]
+                    elements = [Query(before, modifier="DISTINCT"), *filters]
+            elements.append(self._element(element, in_graph))
+        return group._replace(elements=tuple(elements))
+
+    def _element(self, element: Element, in_graph: bool) -> Element:
+        match element:
+            case Filter() | Bind():
+                return element._replace(expression=self._expression(element.expression, in_graph))
+            case Group():
+                return self._group(element, in_graph)
+            case Values():
+                return self._numbered(element)
+            case Union():
+                tag = next(self._hidden)
+                branches = enumerate(self._group(branch, in_graph) for branch in element.branches)
+                return Union(tuple(Group((*branch.elements, _bind(str(n), tag))) for n, branch in branches))
+            case Query():
+                return self._subquery(element, in_graph)
+        return element
+
+    def _numbered(self, values: Values) -> Values:
+        if len(values.rows) < 2:
+            return values
+        rows = tuple((*row, str(number)) for number, row in enumerate(values.rows))
+        return Values((*values.variables, next(self._hidden)), rows)
+
+    def _subquery(self, query: Query, in_graph: bool) -> Element:
+        """The subquery, with hidden columns that tell its rows apart."""
+        if query.modifier:
+            copies = (_bind(variable, next(self._hidden)) for variable in in_scope(query))
+            return Group((self.query(query._replace(modifier="DISTINCT"), in_graph), *copies))
+        keys = tuple(key if key.variable else Bind(key.expression, next(self._hidden)) for key in query.keys)
+        values = query.values and self._numbered(query.values)
+        query = self.query(query._replace(keys=keys, values=values), in_graph)
+        identifying = in_scope(*keys) if query.is_grouped else in_scope(query._replace(columns=()))
+        copies = (_bind(variable, next(self._hidden)) for variable in identifying)
+        return query._replace(columns=(*query.columns, *copies))
+
+
+def _bind(term: str, variable: str) -> Bind:
+    return Bind(Expression((term,)), variable)
+
+
+def _counts_rows(query: Query) -> bool:
+    """Whether the answer depends on how often a solution comes."""
+    words = [word for expression in query.expressions for word in expression.words]
+    if query.is_grouped:
+        return any(word in COUNTING and words[at + 2] != "DISTINCT" for at, word in enumerate(words[:-2]))
+    if query.form in ("ASK", "DESCRIBE"):
+        return bool(query.slice)
+    return query.modifier != "DISTINCT" or not _RANDOM.isdisjoint(words)
+
+
+def _reads_union(element: Element) -> bool:
+    """Whether a triple of the default graph can make its solutions repeat. A subquery sees to its own."""
+    if isinstance(element, Union):
+        return any(map(_reads_union, element.branches))
+    if isinstance(element, Group):
+        return element.keyword not in ("GRAPH", "MINUS") and any(map(_reads_union, element.elements))
+    return isinstance(element, Triple)
