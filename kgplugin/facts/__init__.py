@@ -3,6 +3,7 @@
 from kgplugin.facts.annotations import annotation, citation, pages_of
 from kgplugin.facts.dates import Date, parse_date
 from kgplugin.facts.graph import Facts, graph_of
+from kgplugin.facts.kinship import Decision, Doubt
 from kgplugin.facts.names import Name, compare_given, compare_words, given_key, sex_of, split_name, word_key
 from kgplugin.facts.naming import DEFAULT_BASE, INFERRED, READ, Naming, document_of, record_of, span_of
 from kgplugin.facts.quads import title_of
@@ -14,6 +15,8 @@ __all__ = [
     "INFERRED",
     "READ",
     "Date",
+    "Decision",
+    "Doubt",
     "Facts",
     "Name",
     "Naming",

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from kgplugin.collecting import without_collecting
 from kgplugin.documents import Document
 from kgplugin.errors import InputError
-from kgplugin.facts.kinship import relate
+from kgplugin.facts.kinship import Decision, Doubt, relate
 from kgplugin.facts.naming import Naming, record_of
 from kgplugin.facts.quads import Quads
 from kgplugin.facts.things import Assembly, Refusal
@@ -28,6 +28,8 @@ class Facts:
     refused: tuple[Refusal, ...]
     same: dict[str, str]
     """For each mention of a person that was joined to another, the IRI of the person."""
+    doubts: tuple[Doubt, ...] = ()
+    """The ties between people that are worth asking about, the most useful first."""
 
 
 def graph_of(
@@ -35,36 +37,40 @@ def graph_of(
     shape: Shape,
     records: Iterable[Record],
     naming: Naming | None = None,
-    decisions: Iterable[tuple[str, str, bool]] = (),
+    decisions: Iterable[Decision | tuple[str, str, bool]] = (),
 ) -> Facts:
     """The graph conforms to the shape, and the same inputs give the same bytes.
 
-    A decision is a user's word on two mentions in this document, by their IRIs: whether they are one person.
+    A decision is a user's word on two mentions in this document. Of two on the same tie, the later holds.
     """
-    naming, records, decisions = naming or Naming(), [*records], [*decisions]
-    made = _written(document, shape, records, naming, decisions)
+    naming, records, decided = naming or Naming(), [*records], [Decision(*decision) for decision in decisions]
+    made = _written(document, shape, records, naming, decided)
     # Forms meet what they understand by construction. For the rest, pySHACL says which records must go.
     refused: list[Refusal] = []
     while shape.unknown and (violations := validate(made.nquads, shape)):
-        reasons = {place[1]: own for own in violations if (place := record_of(own.subject))}
+        reasons = {place[1]: fault for fault in violations if (place := record_of(fault.subject))}
         faulty = [record for record in records if record.start in reasons]
         if not faulty:
             raise InputError(f"shape {shape.name}: no graph can conform to it: {violations[0]}")
         refused += [Refusal(record, reasons[record.start].message) for record in faulty]
         records = [record for record in records if record.start not in reasons]
-        made = _written(document, shape, records, naming, decisions)
+        made = _written(document, shape, records, naming, decided)
     return replace(made, refused=(*made.refused, *refused))
 
 
 @without_collecting()
 def _written(
-    document: Document, shape: Shape, records: list[Record], naming: Naming, decisions: list[tuple[str, str, bool]]
+    document: Document, shape: Shape, records: list[Record], naming: Naming, decisions: list[Decision]
 ) -> Facts:
     assembly = Assembly(document.text, shape, records)
     same: dict[str, str] = {}
     if shape.kinship:
         start = naming.records_iri(document.hash, shape.name)
-        keys = [(one.removeprefix(start), other.removeprefix(start), alike) for one, other, alike in decisions]
+        keys = [
+            (one.removeprefix(start), other.removeprefix(start), yes)
+            for one, other, yes, kind in decisions
+            if kind == "same"
+        ]
         same = {start + mention: start + person for mention, person in relate(assembly, keys).items()}
     quads = Quads(document, shape, naming)
     nquads, count = quads.finished(assembly.things)

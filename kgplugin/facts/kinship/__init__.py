@@ -1,5 +1,6 @@
 """What a family book means beyond its fields: who is the same person, whose child each is, surnames and sexes."""
 
 from kgplugin.facts.kinship.families import relate
+from kgplugin.facts.kinship.ties import Decision, Doubt
 
-__all__ = ["relate"]
+__all__ = ["Decision", "Doubt", "relate"]
