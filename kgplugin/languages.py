@@ -1,5 +1,6 @@
 """The words of each language, for the list reader and the facts alike. docs/languages.md gives the format."""
 
+import re
 import tomllib
 import unicodedata
 from collections.abc import Iterator
@@ -9,6 +10,9 @@ from typing import Any, NamedTuple
 
 from kgplugin.errors import InputError
 from kgplugin.resources import ONTOLOGIES
+
+_NUMERALS = ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x", "xi", "xii")
+ROMAN_MONTHS = {numeral: month for month, numeral in enumerate(_NUMERALS, 1)} | {"viiii": 9}
 
 _CLASSES = {
     "months": ("month_name",),
@@ -97,3 +101,17 @@ def cues(*classes: str) -> frozenset[str]:
     """The words of some of the reader's classes or tables, in all languages."""
     entries = (entry for language in vocabularies().values() for entry in language)
     return frozenset(plain(word) for entry in entries if {entry.table, entry.name} & {*classes} for word in entry.words)
+
+
+def language_of(text: str) -> str:
+    """The language with the most cue words in some samples of the text."""
+    step = max(600, len(text) // 12)
+    sample = " ".join(text[at : at + 600] for at in range(0, len(text), step))
+    words = [word.lower() for word in re.findall(r"\w+|[*†](?= ?\d\d?[-. ])", sample) if word[1:] or not word.isupper()]
+    return max(vocabularies(), key=lambda language: sum(map(_distinctive_words(language).__contains__, words)))
+
+
+@cache
+def _distinctive_words(language: str) -> frozenset[str]:
+    entries = (entry for entry in vocabularies()[language] if entry.table not in ("given", "dates", "names"))
+    return frozenset(word for entry in entries for word in entry.words)

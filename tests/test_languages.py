@@ -6,8 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from kgplugin.languages import plain, vocabularies
-from kgplugin.lists.tokens.cue_words import language_of
+from kgplugin.languages import language_of, plain, vocabularies
 from kgplugin.resources import ONTOLOGIES
 
 ROOT = Path(__file__).parents[1]

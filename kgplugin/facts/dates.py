@@ -7,27 +7,29 @@ part, or a day that the month lacks, leave that part out.
 
 import calendar
 import re
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein
 
-from kgplugin.languages import classed, listed, numbered, plain
+from kgplugin.languages import ROMAN_MONTHS, classed, listed, numbered, plain
 
 FIRST_YEAR, LAST_YEAR = 1000, 2100
 NEW_STYLE = 1752
 """Before this, the English year began on 25 March, and Quakers counted March as the first month."""
 LONGEST = 80
 """Characters. Anything longer is not one date."""
+_ROMAN = "|".join(ROMAN_MONTHS)
+NUMERIC = re.compile(rf"(?<!\d)(\d\d?)(?: ?([-/.]) ?(\d\d?) ?\2 ?|[-/. ]+({_ROMAN})[-/. ]+)(\d{{4}})(?!\d)")
 
 _DIGITS = str.maketrans("ilo|!sz", "1101152")
 _SIGNS = {"±": "about", "~": "about", "<": "before", ">": "after", "?": "probably"}
 _LOST_DIGIT = re.compile(r"\b[1-3](?:[-–—_]+|\[\?\])(?=,)")
 _TOKEN = re.compile(r"[a-z0-9|!]+")
 _ISO = re.compile(r"(\d{4})-(\d\d)(?:-(\d\d))?")
-_NUMERIC = re.compile(r"(?<!\d)(\d\d?) ?([-/.]) ?(\d\d?) ?\2 ?(\d{4})(?!\d)")
+_RAISED_DIGITS = re.compile("[⁰¹²³⁴-⁹]+")
 _SPLIT_YEAR = re.compile(r"(?<!\d)(1[5-9]\d[ -]\d|1 [5-9]\d\d|(?<=[a-z\d][ ,.])[ ,.]*1[5-9][ -]\d\d)\W*$")
-_SECOND_YEAR = re.compile(r"(?<!\d)(\d{4}) ?(/|[-–—]+| or | of | ou ) ?(\d{1,2}|\d{4})\b(?!\W*[a-z]{3}| ?[-/.]\d)")
+_SECOND_YEAR = re.compile(r"(?<!\d)(\d{4}) ?(/|[-–—]+|[ ,(\[]+[a-z]+ ) ?(\d{1,2}|\d{4})\b(?!\W*[a-z]{3}| mo| ?[-/.]\d)")
 
 
 class Date(NamedTuple):
@@ -56,11 +58,15 @@ class Date(NamedTuple):
 
 
 @lru_cache(maxsize=1 << 16)
-def parse_date(printed: str, day_first: bool = False) -> Date | None:
-    """None if no year can be read. `day_first` settles 3/4/1850, which otherwise gives only its year."""
+def parse_date(printed: str, day_first: bool = False, from_march: bool | None = False) -> Date | None:
+    """None if no year can be read.
+
+    `day_first` settles 3/4/1850, which otherwise gives only its year. `from_march` says whether a month that is only a
+    numeral is counted as Quakers did before 1752; None if that is not known.
+    """
     if len(printed) > LONGEST:
         return None
-    text = " ".join(plain(printed).split())
+    text = " ".join(plain(_RAISED_DIGITS.sub(" ", printed)).split())
     if (
         (iso := _ISO.fullmatch(text))
         and (iso[3] or 1 <= int(iso[2]) <= 12)
@@ -72,21 +78,61 @@ def parse_date(printed: str, day_first: bool = False) -> Date | None:
     text = _LOST_DIGIT.sub(" ", text)
     if "(" not in text and "[" not in text:
         text = re.sub(r"\b\d[)\]]", " ", text)  # a day whose second digit was misread
-    text = _TOKEN.sub(lambda token: _mended(token[0]), text)
-    if age := next((own for own in _TOKEN.finditer(text) if own[0] in listed("event", "aged")), None):
+    text = NUMERIC.sub(numeric := partial(_numeric, day_first=day_first, from_march=from_march), text)
+    text = NUMERIC.sub(numeric, _TOKEN.sub(lambda token: _mended(token[0]), _with_months_spelt(text)))
+    if age := next((token for token in _TOKEN.finditer(text) if token[0] in listed("event", "aged")), None):
         text = text[: age.start()]
     qualifier = _qualifier(text)
-    if len(numeric := _NUMERIC.findall(text)) == 1:
-        first, _, second, year = numeric[0]
-        readings = {(int(second), int(first))} | (set() if day_first else {(int(first), int(second))})
-        possible = [reading for reading in readings if reading[0] <= 12]
-        return _checked(int(year), *(possible[0] if len(possible) == 1 else (0, 0)), qualifier)
     if not re.search(r"\d{4}", text):
         text = _SPLIT_YEAR.sub(lambda year: _rejoined(year, text), text)
-    slash = False
-    if (pair := _SECOND_YEAR.search(text)) and (later := _later(pair[1], pair[3])):
-        text, slash = f"{text[: pair.start()]}{pair[1]} {later}{text[pair.end() :]}", pair[2] == "/"
-    return _from_tokens(_TOKEN.findall(text), qualifier, slash, bool(pair and not pair[2].strip().isalpha()))
+    slash = dual = False
+    for pair in _SECOND_YEAR.finditer(text):
+        is_choice = pair[2].strip(" ,([") in listed("link", "or")
+        if (is_choice or pair[2][0] in "/-–—") and (later := _later(pair[1], pair[3])):
+            text, slash, dual = (
+                f"{text[: pair.start()]}{pair[1]} {later}{text[pair.end() :]}",
+                pair[2] == "/",
+                not is_choice,
+            )
+            break
+    return _from_tokens(_TOKEN.findall(text), qualifier, slash, dual)
+
+
+def _with_months_spelt(text: str) -> str:
+    """`7ber` and `Xbre` name a month by its place in the Roman year. `7m` and `8 (7) 1650` number it as Quakers did."""
+
+    def named(month: re.Match[str]) -> str:
+        number = ROMAN_MONTHS.get(month[1]) or int(month[1])
+        return _month_name(number + 2) if month[2] in listed("dates", "numeral_month") else month[0]
+
+    text = re.sub(r"\b([789]|10|viii?|viiii|i?x)[ .\-'’^]?(b[a-z]{1,3})\b", named, text)
+    text = re.sub(r"(?<=\d) ?\((\d\d?)\)(?=,? ?1[67])|\b(\d\d?)m\b", r" \1\2 mo ", text)
+    return re.sub(rf"\b({'|'.join(numbered('dates', 'tens'))})[- ]([a-z]+)", _compound, text)
+
+
+def _compound(words: re.Match[str]) -> str:
+    """As in "twenty-first"."""
+    units = numbered("dates", "ordinals").get(words[2])
+    return str(numbered("dates", "tens")[words[1]] + units) if units else words[0]
+
+
+def _numeric(date: re.Match[str], day_first: bool, from_march: bool | None) -> str:
+    """The day and month of `3. 4. 1750` or `6 iv 1725` in words, or nothing if they are not certain."""
+    day, month, year = int(date[1]), ROMAN_MONTHS.get(date[3] or date[4]) or int(date[3]), date[5]
+    is_roman = not (date[3] or date[4]).isdigit()
+    readings = {(month, day)} | (set() if day_first or is_roman else {(day, month)})
+    if len(possible := [reading for reading in readings if 1 <= reading[0] <= 12]) != 1:
+        return year
+    month, day = possible[0]
+    if int(year) < NEW_STYLE and from_march:
+        return f"{day} {month} mo {year}"
+    # In English, Quakers and others have both written the month in Roman numerals.
+    is_doubtful = int(year) < NEW_STYLE and (from_march is None or (is_roman and not day_first))
+    return year if is_doubtful else f"{day} {_month_name(month)} {year}"
+
+
+def _month_name(month: int) -> str:
+    return max((name for name, number in numbered("dates", "months").items() if number == month), key=len)
 
 
 def _qualifier(text: str) -> str:
@@ -101,24 +147,22 @@ def _from_tokens(tokens: list[str], qualifier: str, slash: bool, paired: bool) -
     years = sorted({int(token) for token in tokens if len(token) == 4 and token.isdigit()})
     if not years or years[0] < FIRST_YEAR or years[-1] > LAST_YEAR:
         return None
-    ordinals, months, days, quaker = numbered("dates", "ordinals"), set[int](), [], False
+    ordinals, months, numbers, days = numbered("dates", "ordinals"), set[int](), set[int](), []
     for earlier, token, following in zip(["", *tokens], tokens, [*tokens[1:], ""], strict=False):
         number = int(token) if token.isdigit() else ordinals.get(token)
         if number is None:
             months |= _months(token)
         elif following in listed("dates", "numbered_month"):
-            months.add(number)
-            quaker = True
+            numbers.add(number)
         elif len(token) != 4 or not token.isdigit():
             # "1st Sunday in May" and "twenty-first of May" are not the first of May.
             days.append(0 if _is_strange(following) or (token in ordinals and _is_strange(earlier)) else number)
-    month = months.pop() if len(months) == 1 and 1 <= min(months) <= 12 else 0
     day, year = days[0] if len(days) == 1 else 0, years[0]
+    months |= {(number + 1) % 12 + 1 if year < NEW_STYLE and 1 <= number <= 12 else number for number in numbers}
+    month = months.pop() if len(months) == 1 and 1 <= min(months) <= 12 else 0
     dual = paired and years == [year, year + 1]
-    if quaker and month and year < NEW_STYLE:
-        month = (month + 1) % 12 + 1
-        if not dual and len(years) == 1 and month <= 2:
-            years, dual = [year, year + 1], True
+    if numbers and 1 <= month <= 2 and year < NEW_STYLE and len(years) == 1:
+        years, dual = [year, year + 1], True
     if dual and year <= NEW_STYLE and (1 <= month <= 3 or (slash and not month)):
         return _checked(year + 1, month, day, qualifier, dual=True)
     if len(years) > 1:

@@ -1,7 +1,7 @@
 """A printed name split into its parts, and names compared as a genealogist would."""
 
 import re
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein
@@ -38,7 +38,7 @@ def split_name(printed: str, has_surname: bool = True) -> Name:
     if len(printed) > LONGEST:
         return Name()
     maiden = None
-    if not printed.replace(" ", "").isalpha() or not printed.isascii() or " nee " in printed:
+    if not printed.replace(" ", "").isalpha() or not printed.isascii() or _maiden_name().search(printed):
         printed, maiden, has_surname = _in_order(printed, has_surname)
     titles, words, suffixes = _trimmed(_WORD.findall(printed))
     cut = len(words)
@@ -116,11 +116,19 @@ def maiden_name_in(printed: str) -> str | None:
     return None if compare_given(given_key(before.given), given_key(inside.surname)) >= ALIKE else inside.surname
 
 
+@cache
+def _maiden_name() -> re.Pattern[str]:
+    words = "|".join(word.replace("e", "[eé]") for word in listed("names", "maiden"))
+    return re.compile(rf"(?<=[^ ,(])[ ,(]+(?:{words})\.? ([^(),]+)\)?", re.IGNORECASE)
+
+
 def _in_order(printed: str, has_surname: bool) -> tuple[str, str | None, bool]:
     """Given names first and no brackets; the maiden name; and whether what is left ends in a surname."""
     maiden = None
-    if born := re.fullmatch(r"(.+?)[ ,(]+(?:n[ée]e|geb\.) ([^()]+)\)?", printed):
-        printed, maiden = born.groups()
+    if born := _maiden_name().search(printed):
+        printed, maiden = f"{printed[: born.start()]} {printed[born.end() :]}", born[1].strip(" .")
+        if sex_of_given(printed.split()[-1]) == FEMALE:  # Mary Ann née Holt
+            return printed, maiden, False
     elif (bracket := _BRACKETED.search(printed)) and _WORD.search(printed, bracket.end()):
         maiden = maiden_name_in(printed)
     printed = _BRACKETED.sub(" ", re.sub(r"[\"“][^\"”]*[\"”]", " ", printed))

@@ -6,10 +6,12 @@ A record is refused whole only if it lacks a required blank of its own.
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
 from kgplugin.documents import clean
-from kgplugin.facts.dates import Date
+from kgplugin.facts.date_style import DateStyle, date_style_of
+from kgplugin.facts.dates import NUMERIC, Date
 from kgplugin.facts.naming import step_key
 from kgplugin.facts.values import Misfit, is_plain, quoted, term_for, written
 from kgplugin.records import Field, Record
@@ -98,6 +100,10 @@ class Assembly:
             if thing.record.parent is not None and not thing.under:
                 self._tie(thing)
 
+    @cached_property
+    def _date_style(self) -> DateStyle:
+        return date_style_of(self.text)
+
     def _add(self, record: Record) -> None:
         root = self.shape.root(record.kind)
         if root is None or root.form is None:
@@ -157,8 +163,9 @@ class Assembly:
         return self.text[own.start : own.end] if own.value is None else own.value
 
     def _typed(self, record: Record, own: Field, blank: Blank, text: str) -> Value | None:
-        try:
-            term, date = term_for(blank, text)
+        style = self._date_style if blank.is_date and NUMERIC.search(text.lower()) else DateStyle()
+        try:  # a user who corrects a date counts the months from January
+            term, date = term_for(blank, text, style.day_first, not own.corrected_by and style.from_march)
         except Misfit as misfit:
             self._refuse(record, f"{own.path}: {text[:60]!r} {misfit}", own)
             return None

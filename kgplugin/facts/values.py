@@ -55,7 +55,9 @@ def is_plain(blank: Blank) -> bool:
     )
 
 
-def term_for(blank: Blank, text: str) -> tuple[Term | None, Date | None]:
+def term_for(
+    blank: Blank, text: str, day_first: bool = False, from_march: bool | None = False
+) -> tuple[Term | None, Date | None]:
     """The term, and the date if it is one. No term means that a thing must be minted, with the text as its label."""
     if blank.inverse and blank.thing is None:
         raise Misfit("cannot be the subject of an inverse path")
@@ -68,7 +70,7 @@ def term_for(blank: Blank, text: str) -> tuple[Term | None, Date | None]:
         if blank.limits and term:
             _check(term, blank.limits)
         return term, None
-    date = parse_date(text, blank.day_first) if blank.is_date else None
+    date = parse_date(text, blank.day_first or day_first, from_march) if blank.is_date else None
     term = _literal(blank, text, date)
     if blank.limits:
         _check(term, blank.limits)

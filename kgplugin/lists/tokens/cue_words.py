@@ -4,7 +4,6 @@ A word is looked up by its exact letters, then by its outline, in which the lett
 (`horn` and `bom` have the outline of `born`), and last, if it is long, with any one letter missing or added.
 """
 
-import re
 import zlib
 from collections.abc import Iterable
 from functools import cache
@@ -59,23 +58,10 @@ def languages() -> dict[str, Cues]:
     return cues
 
 
-@cache
-def _distinctive_words(language: str) -> frozenset[str]:
-    return frozenset(word for cue, words in languages()[language].items() if cue.role != "given" for word in words)
-
-
 def cues_of(language: str) -> dict[str, str]:
     """The class of each cue word."""
     cues = reversed(languages()[language].items())
     return {word: cue.name for cue, words in cues if cue.role in ROLES for word in words}
-
-
-def language_of(text: str) -> str:
-    """The language with the most cue words in some samples of the text."""
-    step = max(600, len(text) // 12)
-    sample = re.findall(r"\w+", " ".join(text[at : at + 600] for at in range(0, len(text), step)))
-    words = [word.lower() for word in sample if len(word) > 1 or word.islower()]
-    return max(languages(), key=lambda language: sum(map(_distinctive_words(language).__contains__, words)))
 
 
 @cache

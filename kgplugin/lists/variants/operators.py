@@ -11,8 +11,9 @@ from collections.abc import Iterator, Sequence
 from operator import attrgetter
 from random import Random
 
+from kgplugin.languages import language_of
 from kgplugin.lists.labels.inline import LEAD_IN_KIND, tag_of
-from kgplugin.lists.tokens.cue_words import cues_of, language_of
+from kgplugin.lists.tokens.cue_words import cues_of
 from kgplugin.lists.variants.patterns import Choice, Sampler, choice_of, escaped, parse_rules
 from kgplugin.lists.variants.typesetting import Style, typeset
 from kgplugin.records import Record, unindexed
