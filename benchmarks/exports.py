@@ -37,9 +37,9 @@ def gramps(books: tuple[Path, ...]) -> None:
             ours = export(kg, Path(name, "five.ged"))
             export(kg, seven := Path(name, "seven.ged"), "gedcom7")
             faults = gedcom7.validate(gedcom7.loads(seven.read_text("utf-8")))
-            own = {"GRAMPSHOME": name, "HOME": name, "LANG": "C.UTF-8", "PATH": os.defpath}
+            environment = {"GRAMPSHOME": name, "HOME": name, "LANG": "C.UTF-8", "PATH": os.defpath}
             command = ["gramps", "-q", "-i", "five.ged", "-e", "tree.gramps"]
-            done = subprocess.run(command, cwd=name, env=own, capture_output=True, text=True, check=True)
+            done = subprocess.run(command, cwd=name, env=environment, capture_output=True, text=True, check=True)
             report = (done.stdout + done.stderr).partition("import report:")[2].strip().splitlines()[0]
             theirs = gzip.decompress(Path(name, "tree.gramps").read_bytes())
         counts = (ours.people, theirs.count(b"<person "), ours.families, theirs.count(b"<family "), ours.withheld)
@@ -58,7 +58,7 @@ def scale(book: Path, copies: int) -> None:
             with KnowledgeGraph(store) as kg:
                 for copy in range(count):
                     kg.load(Document(f"{text}\n{copy}\n", f"{copy}.txt"), graph=f"https://example.org/{copy}")
-                print(f"{count} copies: {sum(own.records for own in kg.graphs()):,} records")
+                print(f"{count} copies: {sum(entry.records for entry in kg.graphs()):,} records")
         print("format\tseconds\tten times\tratio\tMB\tten times")
         for format in FORMATS:
             (time, memory), (long, large) = (_cost(store, format) for store in stores.values())

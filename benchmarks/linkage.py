@@ -56,8 +56,8 @@ def at(spans: Spans, start: int, end: int) -> set[str]:
 
 def labelled_names(path: Path) -> dict[tuple[int, str], tuple[int, int]]:
     rows = enumerate(map(json.loads, path.read_text("utf-8").splitlines()))
-    fields = ((index, own) for index, row in rows for own in row["fields"] if own["path"].endswith("Name"))
-    return {(index, own["path"]): (own["start"], own["end"]) for index, own in fields}
+    fields = ((index, field) for index, row in rows for field in row["fields"] if field["path"].endswith("Name"))
+    return {(index, field["path"]): (field["start"], field["end"]) for index, field in fields}
 
 
 def judge(kg: KnowledgeGraph, book: str, errors: bool) -> Counter[str]:
@@ -160,14 +160,18 @@ class Population:
                 child = self.person(self.random.choice(("Male", "Female")), head.birth[0] + 24 + 2 * place, couple)
                 if children and self.random.random() < 0.02:
                     child.birth = children[-1].birth
-                elders = [own for own in (*couple, *couple[0].parents, *children) if own.sex == child.sex]
-                honoured = [own for own in elders if own not in children or own.death < child.birth]
+                elders = [
+                    relative for relative in (*couple, *couple[0].parents, *children) if relative.sex == child.sex
+                ]
+                honoured = [elder for elder in elders if elder not in children or elder.death < child.birth]
                 if self.random.random() < 0.4:
                     child.given = self.random.choice(honoured).given
-                if not any(own.given == child.given and own.death >= child.birth for own in children):
+                if not any(sibling.given == child.given and sibling.death >= child.birth for sibling in children):
                     children.append(child)
             families.append([*couple, *children])
-            heads += [own for own in children if own.death[0] - own.birth[0] > 20 and self.random.random() < 0.6]
+            heads += [
+                child for child in children if child.death[0] - child.birth[0] > 20 and self.random.random() < 0.6
+            ]
         return families
 
     def misprinted(self, word: str, chance: float) -> str:
@@ -177,19 +181,24 @@ class Population:
         return word[:place] + self.random.choice("0135678" if word.isdigit() else "ceilnr") + word[place + 1 :]
 
     def book(self, iri: str, families: list[list[Person]]) -> tuple[list[str], int]:
-        seen = {own: None for family in families for own in family if own in family[:2] or self.random.random() < 0.9}
+        seen = {
+            person: None
+            for family in families
+            for person in family
+            if person in family[:2] or self.random.random() < 0.9
+        }
         lines = []
-        for own in seen:
-            given, surname = self.misprinted(own.given, 0.05), self.misprinted(own.surname, 0.05)
+        for invented in seen:
+            given, surname = self.misprinted(invented.given, 0.05), self.misprinted(invented.surname, 0.05)
             facts = [f"<{TYPE}> <{PICO}PersonObservation>", f"<{PROV}hadPrimarySource> <{iri}>"]
             facts += [f'<{SDO}name> "{given} {surname}"', f'<{SDO}givenName> "{given}"']
-            facts += [f'<{SDO}familyName> "{surname}"', f"<{SDO}gender> <{SDO}{own.sex}>"]
-            for event, (year, month, day), chance in (("birth", own.birth, 0.75), ("death", own.death, 0.4)):
+            facts += [f'<{SDO}familyName> "{surname}"', f"<{SDO}gender> <{SDO}{invented.sex}>"]
+            for event, (year, month, day), chance in (("birth", invented.birth, 0.75), ("death", invented.death, 0.4)):
                 if self.random.random() < chance:
                     rest = f"-{month:02}-{day:02}" if self.random.random() < 0.6 else ""
                     facts.append(f'<{SDO}{event}Date> "{self.misprinted(str(year), 0.02)}{rest}"')
-            facts += [f"<{SDO}parent> <{iri}/{parent.id}>" for parent in own.parents if parent in seen]
-            lines += [f"<{iri}/{own.id}> {fact} <{iri}> .\n" for fact in facts]
+            facts += [f"<{SDO}parent> <{iri}/{parent.id}>" for parent in invented.parents if parent in seen]
+            lines += [f"<{iri}/{invented.id}> {fact} <{iri}> .\n" for fact in facts]
         lines += [f"<{iri}/{one.id}> <{SDO}spouse> <{iri}/{other.id}> <{iri}> .\n" for one, other, *_ in families]
         return lines, len(seen)
 
@@ -200,7 +209,7 @@ def invent(store: Path, observations: int) -> None:
         families = population.lineage()
         for _ in range(population.random.randint(1, 3)):
             iri = f"https://example.org/book/{len(graphs)}"
-            lines, count = population.book(iri, [own for own in families if population.random.random() < 0.7])
+            lines, count = population.book(iri, [family for family in families if population.random.random() < 0.7])
             graphs[iri], made = "".join(lines), made + count
     database = ox.Store(store)
     database.bulk_load("".join(graphs.values()), ox.RdfFormat.N_QUADS)

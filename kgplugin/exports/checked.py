@@ -94,7 +94,7 @@ class _Cut:
         """Where an unchecked record has a part in a property, the values of the checked ones alone."""
         for (thing, predicate), blank in self._doubted.items():
             given = self._given.get((thing, predicate), []) if self._stays(thing) else []
-            for value in sorted(given, key=lambda own: (thing, predicate, own.term) not in asserted)[: blank.most]:
+            for value in sorted(given, key=lambda one: (thing, predicate, one.term) not in asserted)[: blank.most]:
                 yield thing, predicate, value.term
                 if value.date and blank.year:
                     yield thing, f"<{blank.year}>", integer(value.date.year)

@@ -14,8 +14,8 @@ class Format(NamedTuple):
 
 
 FORMATS = {
-    own.name: own
-    for own in (
+    format.name: format
+    for format in (
         Format("gedcom", "GEDCOM 5.5.1", ".ged", "text/vnd.familysearch.gedcom"),
         Format("gedcom7", "GEDCOM 7", ".ged", "text/vnd.familysearch.gedcom"),
         Format("csv", "CSV", ".csv", "text/csv"),
@@ -38,7 +38,7 @@ def format_for(name: str | None, output: object) -> Format:
     suffix = Path(output).suffix.lower() if isinstance(output, str | Path) else ""
     if not suffix:
         return FORMATS["nquads"]
-    for own in FORMATS.values():
-        if suffix in (own.suffix, f".{own.name}"):
-            return own
+    for format in FORMATS.values():
+        if suffix in (format.suffix, f".{format.name}"):
+            return format
     raise InputError(f"{output}: its ending names no format: give --format, one of {choices}")

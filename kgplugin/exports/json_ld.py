@@ -36,9 +36,9 @@ def write_json_ld(graphs: Iterable[bytes], output: BinaryIO) -> None:
 
 
 def _nodes(quads: Iterable[ox.Quad]) -> Iterator[dict[str, Any]]:
-    for subject, own in groupby(quads, key=lambda quad: quad.subject):
+    for subject, statements in groupby(quads, key=lambda quad: quad.subject):
         values: dict[str, list[Any]] = {}
-        for quad in own:
+        for quad in statements:
             predicate, term = quad.predicate.value, quad.object
             if predicate == TYPE and isinstance(term, ox.NamedNode):
                 values.setdefault("@type", []).append(_compact(term.value))

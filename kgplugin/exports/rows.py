@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from kgplugin.documents import clean
@@ -47,28 +47,26 @@ def rows_of(selection: Selection, entry: Entry) -> Iterator[dict[Column, Cell]]:
     if not (records := selection.records(entry)):
         return
     document, assembly = selection.kg.document(entry.graph), selection.assembly(entry)
-    shape, naming = assembly.shape, selection.kg.naming(entry.graph)
+    shape, record_iri = assembly.shape, partial(selection.kg.naming(entry.graph).record_iri, document.hash, entry.shape)
     people = Statements(selection.nquads(entry)) if shape.kinship else None
     values: dict[int, list[Value]] = {}
     for thing in assembly.things:
-        values.setdefault(thing.record.start, []).extend(own for held in thing.values.values() for own in held)
+        values.setdefault(thing.record.start, []).extend(value for held in thing.values.values() for value in held)
     shared = {"shape": shape.name, "file": entry.file_name, "source": title_of(document), "graph": entry.graph}
 
     for iri, record, checked, subject in records:
         page, fields = document.page_at(record.start), record.fields
-        hedges = [record.hedge, *(f"{own.path}: {own.hedge}" for own in fields if own.hedge)]
+        hedges = [record.hedge, *(f"{field.path}: {field.hedge}" for field in fields if field.hedge)]
         cells: dict[str, Cell | None] = {
             **shared,
             "record": iri,
             "kind": record.kind,
-            "listed_under": None
-            if record.parent is None
-            else naming.record_iri(document.hash, shape.name, record.parent),
+            "listed_under": None if record.parent is None else record_iri(record.parent),
             "hedges": SEPARATOR.join(filter(None, hedges)),
             "inferred": SEPARATOR.join(
-                dict.fromkeys(own.path for own in fields if own.inferred and not own.corrected_by)
+                {field.path: None for field in fields if field.inferred and not field.corrected_by}
             ),
-            "corrected": SEPARATOR.join(dict.fromkeys(own.path for own in fields if own.corrected_by)),
+            "corrected": SEPARATOR.join(dict.fromkeys(field.path for field in fields if field.corrected_by)),
             "checked": checked,
             "scan": page.number if page else None,
             "page": page.printed if page else None,
@@ -85,7 +83,8 @@ def rows_of(selection: Selection, entry: Entry) -> Iterator[dict[Column, Cell]]:
 
 def _fields(shape: Shape, kind: str, values: list[Value]) -> dict[Column, Cell]:
     found: dict[Column, dict[Cell, None]] = {}
-    for field, value in sorted(((own.field, own) for own in values if own.field), key=lambda pair: pair[0].start):
+    cited = [(value.field, value) for value in values if value.field]
+    for field, value in sorted(cited, key=lambda pair: pair[0].start):
         printed, *of_date = _columns(shape, kind, field.path)
         found.setdefault(printed, {})[_typed(value)] = None
         if date := value.date:
@@ -94,10 +93,7 @@ def _fields(shape: Shape, kind: str, values: list[Value]) -> dict[Column, Cell]:
             for column, cell in zip(of_date, parts, strict=True):
                 if cell:
                     found.setdefault(column, {})[cell] = None
-    return {
-        column: next(iter(cells)) if len(cells) == 1 else SEPARATOR.join(map(str, cells))
-        for column, cells in found.items()
-    }
+    return {at: SEPARATOR.join(map(str, cells)) if len(cells) > 1 else next(iter(cells)) for at, cells in found.items()}
 
 
 @lru_cache(maxsize=4096)
@@ -131,7 +127,8 @@ def _typed(value: Value) -> Cell:
 
 def _person(people: Statements, person: str) -> dict[str, Cell | None]:
     """What the whole book says of the record's person, in the columns that linkage compares."""
-    parents = {people.text(own, SDO + "gender"): _name(people, own) for own in people.texts(person, SDO + "parent")}
+    parents = {people.text(iri, SDO + "gender"): _name(people, iri) for iri in people.texts(person, SDO + "parent")}
+    spouses = (_name(people, iri) for iri in people.texts(person, SDO + "spouse"))
     birth, death = (people.text(person, f"{KG}{event}Year") for event in ("birth", "death"))
     return {
         "person": person,
@@ -142,9 +139,7 @@ def _person(people: Statements, person: str) -> dict[str, Cell | None]:
         "person_death_year": death and int(death),
         "person_father": parents.get(SDO + "Male"),
         "person_mother": parents.get(SDO + "Female"),
-        "person_spouses": SEPARATOR.join(
-            filter(None, (_name(people, own) for own in people.texts(person, SDO + "spouse")))
-        ),
+        "person_spouses": SEPARATOR.join(filter(None, spouses)),
     }
 
 

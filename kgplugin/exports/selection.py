@@ -24,13 +24,13 @@ class Selection:
     def records(self, entry: Entry) -> list[StoredRecord]:
         records = self.kg.records(entry.graph)
         if self.only_checked:
-            records = [own for own in records if own.checked]
+            records = [stored for stored in records if stored.checked]
             self._checked[entry] = len(records)
         return records
 
     def assembly(self, entry: Entry) -> Assembly:
         """The typed values of every record, checked or not, before any mentions are joined."""
-        records = (own.record for own in self.kg.records(entry.graph))
+        records = (stored.record for stored in self.kg.records(entry.graph))
         return Assembly(self.kg.document(entry.graph).text, self.kg.shape(entry.graph), records)
 
     def nquads(self, entry: Entry) -> bytes:
@@ -38,7 +38,7 @@ class Selection:
             return current_links(self.kg.backend, entry).nquads()
         if not self.only_checked:
             return self.kg.backend.nquads(entry.graph)
-        checked = {own.record.start for own in self.records(entry)}
+        checked = {stored.record.start for stored in self.records(entry)}
         return checked_part(self.kg.backend.nquads(entry.graph), self.assembly(entry), checked) if checked else b""
 
     def graphs(self) -> Iterator[bytes]:
@@ -61,7 +61,7 @@ class Selection:
         return self.links is not None and links_are_outdated(self.kg.backend, self.links)
 
     def summary(self) -> Summary:
-        """Of the records that have been taken so far."""
+        """Counts the records that have been taken so far."""
         if not self.only_checked:
             return Summary(sum(entry.records for entry in self.documents))
         checked = sum(self._checked.values())

@@ -56,7 +56,7 @@ class Statements:
             says = hedge = by = ""
             if span in self._about:
                 # One span may serve several things, so what it gives counts only where this thing has that value.
-                says = next((own for own in self.texts(span, KG + "gives") if own in self.texts(subject, property)), "")
+                says = min({*self.texts(span, KG + "gives")} & {*self.texts(subject, property)}, default="")
                 by = says and self.text(span, KG + "correctedBy")
                 says = says or ("" if inferred else self.text(span, KG + "printed"))
                 hedge = self.text(span, KG + "hedge")

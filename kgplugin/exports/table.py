@@ -74,10 +74,10 @@ class Table:
         arrow = {int: pa.int64(), float: pa.float64(), bool: pa.bool_(), str: pa.string()}
         types = {name: self._types[name].pop() if len(self._types[name]) == 1 else str for name in self.names}
         types |= {"scan": int, "start": int, "end": int, "checked": bool}
-        schema = pa.schema([(name, arrow[own]) for name, own in types.items()])
+        schema = pa.schema([(name, arrow[kind]) for name, kind in types.items()])
         with parquet.ParquetWriter(output, schema, compression="zstd") as writer:
             for batch in self._rows():
-                columns = [[own(row[name]) if name in row else None for row in batch] for name, own in types.items()]
+                columns = [[kind(row[name]) if name in row else None for row in batch] for name, kind in types.items()]
                 writer.write_table(pa.table(columns, schema=schema))
 
 

@@ -3,9 +3,9 @@
 from kgplugin.facts.annotations import annotation, citation, pages_of
 from kgplugin.facts.dates import Date, parse_date
 from kgplugin.facts.graph import Facts, graph_of
+from kgplugin.facts.iris import DEFAULT_BASE, INFERRED, READ, Naming, document_of, record_of, span_of
 from kgplugin.facts.kinship import Decision, Doubt
-from kgplugin.facts.names import Name, compare_given, compare_words, given_key, sex_of, split_name, word_key
-from kgplugin.facts.naming import DEFAULT_BASE, INFERRED, READ, Naming, document_of, record_of, span_of
+from kgplugin.facts.names import Name, given_key, sex_of, split_name, word_key
 from kgplugin.facts.quads import title_of
 from kgplugin.facts.things import Refusal
 from kgplugin.facts.validation import Violation, validate
@@ -24,8 +24,6 @@ __all__ = [
     "Violation",
     "annotation",
     "citation",
-    "compare_given",
-    "compare_words",
     "document_of",
     "given_key",
     "graph_of",

@@ -4,7 +4,7 @@ from typing import Any
 
 from kgplugin.documents import Document
 from kgplugin.errors import InputError
-from kgplugin.facts.naming import Naming
+from kgplugin.facts.iris import Naming
 from kgplugin.facts.quads import title_of
 
 CONTEXT = 40

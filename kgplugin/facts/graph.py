@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from kgplugin.collecting import without_collecting
 from kgplugin.documents import Document
 from kgplugin.errors import InputError
+from kgplugin.facts.iris import Naming, record_of
 from kgplugin.facts.kinship import Decision, Doubt, relate
-from kgplugin.facts.naming import Naming, record_of
 from kgplugin.facts.quads import Quads
 from kgplugin.facts.things import Assembly, Refusal
 from kgplugin.facts.validation import validate

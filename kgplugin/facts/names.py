@@ -1,20 +1,16 @@
-"""A printed name split into its parts, and names compared as a genealogist would."""
+"""A printed name split into its parts, the sex that it shows, and the keys by which it is compared."""
 
 import re
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from rapidfuzz.distance import Levenshtein
-
+from kgplugin.facts.comparison.names import ALIKE_NAME, compare_given
 from kgplugin.languages import classed, listed, plain
 
 MALE, FEMALE = "Male", "Female"
-SAME, ALIKE, INITIAL, DIFFERENT = 3, 2, 1, 0
-"""How well two words agree: alike is an abbreviation, a pet name, another spelling or an OCR error."""
 LONGEST = 200
 """Characters. Anything longer is not one name, and is not split."""
 
-_RUN_TOGETHER = {"rn": "m", "tt": "n", "ri": "n", "cl": "d", "ii": "u", "vv": "w"}
 _BRACKETED = re.compile(r"[(\[]([^()\[\]]*)[)\]]")
 _ORDINAL = re.compile(r"[2-9](?:d|nd|rd|th)\b\.?")
 _WORD = re.compile(
@@ -84,7 +80,7 @@ def _is_particle(word: str) -> bool:
     if key in listed("names", "particles"):
         return word[-1] != "." or len(key) > 1
     return (
-        word.islower() and len(key) <= 3 and not any(key in listed("link", own) for own in ("or", "of", "the", "and"))
+        word.islower() and len(key) <= 3 and not any(key in listed("link", link) for link in ("or", "of", "the", "and"))
     )
 
 
@@ -113,7 +109,7 @@ def maiden_name_in(printed: str) -> str | None:
     sex, as_given = sex_of(before), sex_of_given(inside.surname)
     if inside.given != "A" or sex == MALE or as_given == FEMALE or (as_given and not sex):
         return None
-    return None if compare_given(given_key(before.given), given_key(inside.surname)) >= ALIKE else inside.surname
+    return None if compare_given(given_key(before.given), given_key(inside.surname)) >= ALIKE_NAME else inside.surname
 
 
 @cache
@@ -172,45 +168,3 @@ def sex_of(name: Name) -> str | None:
 def sex_of_given(word: str) -> str | None:
     first, known = word_key(word.partition("-")[0]), classed("names", "given")
     return known.get(first) or known.get(classed("names", "forms").get(first, ""))
-
-
-@lru_cache(maxsize=1 << 16)
-def compare_words(one: str, other: str) -> int:
-    """SAME, ALIKE, INITIAL or DIFFERENT, for words from `given_key` or `word_key`."""
-    if one == other:
-        return SAME if len(one) > 1 else INITIAL
-    short, long = sorted((one, other), key=len)
-    if len(short) <= 1:
-        return INITIAL if short and long.startswith(short) else DIFFERENT
-    known = classed("names", "given")
-    if short in known and long in known and (known[short] != known[long] or short[0] != long[0]):
-        return DIFFERENT  # Augustus and Augusta, Harry and Larry
-    if len(short) >= 4 and long.startswith(short) and short not in known:
-        return ALIKE
-    if _outline(short) == _outline(long):
-        return ALIKE
-    allowed = 0 if len(long) < 4 else 1 if len(long) < 7 or (short in known and long in known) else 2
-    return ALIKE if Levenshtein.distance(short, long, score_cutoff=allowed) <= allowed else DIFFERENT
-
-
-@lru_cache(maxsize=1 << 16)
-def _outline(word: str) -> str:
-    """With the letters that OCR runs together or doubles made the same."""
-    return re.sub(r"(.)\1", r"\1", re.sub("|".join(_RUN_TOGETHER), lambda pair: _RUN_TOGETHER[pair[0]], word))
-
-
-@lru_cache(maxsize=1 << 16)
-def compare_given(one: tuple[str, ...], other: tuple[str, ...]) -> float:
-    """The evidence that two lists of given names are one person's: 3 for one same name, below 0 if they differ."""
-    if not one or not other:
-        return 0
-    first = compare_words(one[0], other[0])
-    if first == DIFFERENT:
-        short, long = sorted((one, other), key=len)
-        shared = sum(len(word) > 1 and any(compare_words(word, own) >= ALIKE for own in long) for word in short)
-        return 0.5 if shared == len(short) else -1 if shared else -5  # known by a second name, or one was changed
-    score = float(first)
-    short, long = sorted((one[1:], other[1:]), key=len)
-    for word in short:
-        score += {SAME: 2, ALIKE: 1.5, INITIAL: 1, DIFFERENT: -2}[max(compare_words(word, own) for own in long)]
-    return score

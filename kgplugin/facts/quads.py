@@ -9,7 +9,7 @@ from io import BytesIO
 from pathlib import PurePath
 
 from kgplugin.documents import Document, clean
-from kgplugin.facts.naming import BLOCK, INFERRED, READ, Naming, step_key
+from kgplugin.facts.iris import BLOCK, INFERRED, READ, Naming, step_key
 from kgplugin.facts.things import Thing, Value
 from kgplugin.facts.values import integer, quoted, written
 from kgplugin.records import Field
@@ -60,9 +60,9 @@ class Quads:
         self._shared.add(statement)
         return len(self._shared) > known
 
-    def _describe_span(self, own: Field, property: str, term: str) -> None:
-        if self._is_new(own.start, own.end, property, term):
-            self.lines.append(f"<{self._iri}#char={own.start},{own.end}> <{KG}{property}> {term}")
+    def _describe_span(self, field: Field, property: str, term: str) -> None:
+        if self._is_new(field.start, field.end, property, term):
+            self.lines.append(f"<{self._iri}#char={field.start},{field.end}> <{KG}{property}> {term}")
 
     def _add(self, thing: Thing) -> None:
         add, subject = self.lines.append, f"<{self._records}{thing.key}>"
@@ -93,8 +93,8 @@ class Quads:
         for value in thing.variants:
             assert value.blank and value.blank.property
             self._cite(subject, value.blank.property, value, False)
-        for own in thing.contradicted:
-            add(f"<{self._iri}#char={own.start},{own.end}> <{KG}contradicts> {subject}")
+        for field in thing.contradicted:
+            add(f"<{self._iri}#char={field.start},{field.end}> <{KG}contradicts> {subject}")
 
     def _add_named(self, subject: str, property: str, value: Value, index: int) -> None:
         """A value that must be an IRI, and that the shape gives no form."""
@@ -105,25 +105,25 @@ class Quads:
         self.lines.append(f"{term} <{property}> {subject}" if value.blank.inverse else f"{subject} <{property}> {term}")
 
     def _cite(self, subject: str, property: str, value: Value, alone: bool) -> None:
-        own = value.field
-        assert own and value.blank
-        way = INFERRED if own.inferred else READ
-        self.lines.append(f"<{self._iri}#char={own.start},{own.end}> <{way}{property}> {subject}")
+        field = value.field
+        assert field and value.blank
+        way = INFERRED if field.inferred else READ
+        self.lines.append(f"<{self._iri}#char={field.start},{field.end}> <{way}{property}> {subject}")
         self._cited[way].add(property)
-        if own.inferred:
+        if field.inferred:
             self.inferred += 1
         else:
             self.read += 1
-            as_printed = own.value is None and not value.blank.joined
-            printed = quoted(value.text if as_printed else clean(self.document.text[own.start : own.end]))
+            as_printed = field.value is None and not value.blank.joined
+            printed = quoted(value.text if as_printed else clean(self.document.text[field.start : field.end]))
             if printed != value.term or not alone:
-                self._describe_span(own, "printed", printed)
-        if own.corrected_by or (own.inferred and not alone):
-            self._describe_span(own, "gives", value.term or quoted(value.text))
-        if own.corrected_by:
-            self._describe_span(own, "correctedBy", quoted(own.corrected_by))
-        if own.hedge:
-            self._describe_span(own, "hedge", quoted(own.hedge))
+                self._describe_span(field, "printed", printed)
+        if field.corrected_by or (field.inferred and not alone):
+            self._describe_span(field, "gives", value.term or quoted(value.text))
+        if field.corrected_by:
+            self._describe_span(field, "correctedBy", quoted(field.corrected_by))
+        if field.hedge:
+            self._describe_span(field, "hedge", quoted(field.hedge))
 
     def _describe_source(self) -> None:
         source, about, add = f"<{self._source}>", self.document.source, self.lines.append

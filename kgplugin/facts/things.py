@@ -7,12 +7,13 @@ A record is refused whole only if it lacks a required blank of its own.
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
+from operator import attrgetter
 from typing import NamedTuple
 
 from kgplugin.documents import clean
 from kgplugin.facts.date_style import DateStyle, date_style_of
 from kgplugin.facts.dates import NUMERIC, Date
-from kgplugin.facts.naming import step_key
+from kgplugin.facts.iris import step_key
 from kgplugin.facts.values import Misfit, is_plain, quoted, term_for, written
 from kgplugin.records import Field, Record
 from kgplugin.shapes import Blank, Form, Shape, steps_of
@@ -81,7 +82,11 @@ class _Route(NamedTuple):
 def _is_printed(thing: Thing) -> bool:
     """What a lead-in says of a whole list is no proof that one entry has a spouse."""
     fields = (value.field for values in thing.values.values() for value in values)
-    return any(own and (not own.inferred or own.corrected_by) for own in fields)
+    return any(printed and (not printed.inferred or printed.corrected_by) for printed in fields)
+
+
+def _distinct(values: Iterable[Value], blank: Blank) -> set[str]:
+    return {value.term or value.text for value in values if value.blank is blank}
 
 
 class Assembly:
@@ -113,11 +118,11 @@ class Assembly:
         key = str(record.start)
         thing = Thing(key, root.form, record, root.form.classes, hedge=record.hedge)
         things, holders = {"": thing}, {}
-        for own in record.fields:
-            route = self._routes.get((record.kind, own.path)) or self._route(record.kind, own.path)
+        for labelled in record.fields:
+            route = self._routes.get((record.kind, labelled.path)) or self._route(record.kind, labelled.path)
             if isinstance(route, str):
-                self._refuse(record, route, own)
-            elif value := self._value(record, own, route):
+                self._refuse(record, route, labelled)
+            elif value := self._value(record, labelled, route):
                 at = thing
                 for suffix, blank in route.through:
                     if suffix not in things:
@@ -148,38 +153,37 @@ class Assembly:
         self._routes[kind, path] = route
         return route
 
-    def _value(self, record: Record, own: Field, route: _Route) -> Value | None:
-        if not 0 <= own.start <= own.end <= len(self.text):
-            self._refuse(record, f"{own.path} lies outside the text", own)
-        elif not (text := clean(self._printed(own))):
-            self._refuse(record, f"{own.path} is empty", own)
+    def _value(self, record: Record, labelled: Field, route: _Route) -> Value | None:
+        if not 0 <= labelled.start <= labelled.end <= len(self.text):
+            self._refuse(record, f"{labelled.path} lies outside the text", labelled)
+        elif not (text := clean(self._printed(labelled))):
+            self._refuse(record, f"{labelled.path} is empty", labelled)
         elif route.plain:
-            return Value(quoted(text), text, route.blank, own)
+            return Value(quoted(text), text, route.blank, labelled)
         else:
-            return self._typed(record, own, route.blank, text)
+            return self._typed(record, labelled, route.blank, text)
         return None
 
-    def _printed(self, own: Field) -> str:
-        return self.text[own.start : own.end] if own.value is None else own.value
+    def _printed(self, labelled: Field) -> str:
+        return self.text[labelled.start : labelled.end] if labelled.value is None else labelled.value
 
-    def _typed(self, record: Record, own: Field, blank: Blank, text: str) -> Value | None:
+    def _typed(self, record: Record, labelled: Field, blank: Blank, text: str) -> Value | None:
         style = self._date_style if blank.is_date and NUMERIC.search(text.lower()) else DateStyle()
         try:  # a user who corrects a date counts the months from January
-            term, date = term_for(blank, text, style.day_first, not own.corrected_by and style.from_march)
+            term, date = term_for(blank, text, style.day_first, not labelled.corrected_by and style.from_march)
         except Misfit as misfit:
-            self._refuse(record, f"{own.path}: {text[:60]!r} {misfit}", own)
+            self._refuse(record, f"{labelled.path}: {text[:60]!r} {misfit}", labelled)
             return None
-        return Value(written(term) if term else "", text, blank, own, date)
+        return Value(written(term) if term else "", text, blank, labelled, date)
 
     def _put(self, thing: Thing, value: Value) -> None:
         blank = value.blank
         assert blank and blank.property and value.field
         values = thing.values.setdefault(blank.property, [])
-        if values and blank.most is not None and not blank.joined:
-            held = {other.term or other.text for other in values if other.blank is blank}
-            if len(held | {value.term or value.text}) > blank.most:
-                reason = f"{value.field.path}: {value.text[:60]!r} is one too many: the shape allows {blank.most}"
-                return self._refuse(thing.record, reason, value.field)
+        limited = values and blank.most is not None and not blank.joined
+        if limited and len(_distinct([*values, value], blank)) > (blank.most or 0):
+            reason = f"{value.field.path}: {value.text[:60]!r} is one too many: the shape allows {blank.most}"
+            return self._refuse(thing.record, reason, value.field)
         return values.append(value)
 
     def _complete(self, root: Thing, holders: dict[Thing, tuple[Thing, Blank]]) -> list[Thing]:
@@ -210,23 +214,22 @@ class Assembly:
             assert blank.property
             if blank.joined and blank.property in thing.values:
                 self._join(thing, blank, blank.property)
-            count = len({own.term or own.text for own in thing.values.get(blank.property, ()) if own.blank is blank})
+            count = len(_distinct(thing.values.get(blank.property, ()), blank))
             if count < blank.least:
-                count += sum(own is blank for own, _ in held)
+                count += sum(inner is blank for inner, _ in held)
                 count += bool(thing.under and blank.property == thing.form.under)
             if count == 0 and blank.least == 1 and blank.default and (thing.is_record or held or _is_printed(thing)):
-                thing.values.setdefault(blank.property, []).append(
-                    Value(written(blank.default), blank.default.text, blank)
-                )
+                default = Value(written(blank.default), blank.default.text, blank)
+                thing.values.setdefault(blank.property, []).append(default)
             elif count < blank.least:
                 return blank.name
         return None
 
     def _join(self, thing: Thing, blank: Blank, property: str) -> None:
-        pieces = sorted((value.field for value in thing.values.pop(property) if value.field), key=lambda own: own.start)
+        pieces = sorted((value.field for value in thing.values.pop(property) if value.field), key=attrgetter("start"))
         text = clean("\n".join(map(self._printed, pieces)))
         if whole := self._typed(thing.record, pieces[0], blank, text):
-            thing.values[property] = [whole._replace(field=own) for own in pieces]
+            thing.values[property] = [whole._replace(field=piece) for piece in pieces]
 
     def _tie(self, thing: Thing) -> None:
         """Link a record to the one that it is listed under, where the shape has room for that."""
@@ -235,25 +238,25 @@ class Assembly:
         if under is None or self.shape.kinship:
             return
         property = thing.form.under or LISTED_UNDER
-        blank = next((own for own in thing.form.flat() if own.property == property and not own.inverse), None)
+        blank = next((tie for tie in thing.form.flat() if tie.property == property and not tie.inverse), None)
         if blank is None:
             fits = not thing.form.closed
         else:
-            count = len(thing.values.get(property, ())) + sum(own == property for own, _ in thing.links)
+            count = len(thing.values.get(property, ())) + sum(linked == property for linked, _ in thing.links)
             classes = blank.form.classes if blank.form else blank.thing or ()
             fits = count < (blank.most or count + 1) and set(classes) <= set(under.classes) and not blank.datatypes
         if fits:
             thing.links.append((property, under))
         else:
-            own = Field(property, under.record.start, under.record.end)
-            self._refuse(thing.record, "the shape has no room for the tie to the record that it is listed under", own)
+            tie = Field(property, under.record.start, under.record.end)
+            self._refuse(thing.record, "the shape has no room for the tie to the record that it is listed under", tie)
 
     def _refuse_within(self, thing: Thing, held: dict[Thing, list[tuple[Blank, Thing]]], reason: str) -> None:
         lost = [thing]
-        for own in lost:
-            lost += [inner for _, inner in held.get(own, ())]
-            for value in (value for values in own.values.values() for value in values if value.field):
+        for part in lost:
+            lost += [inner for _, inner in held.get(part, ())]
+            for value in (value for values in part.values.values() for value in values if value.field):
                 self._refuse(thing.record, reason, value.field)
 
-    def _refuse(self, record: Record, reason: str, own: Field | None = None) -> None:
-        self.refused.append(Refusal(record, reason, own))
+    def _refuse(self, record: Record, reason: str, labelled: Field | None = None) -> None:
+        self.refused.append(Refusal(record, reason, labelled))

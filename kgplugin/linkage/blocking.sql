@@ -9,7 +9,7 @@ WITH by_book AS (
     SELECT keys.* FROM keys JOIN blocks USING (key) JOIN spent USING (pairs) WHERE total <= $budget
 ), ranked AS (  -- the books take turns, so that neighbours are from different ones
     SELECT *, row_number() OVER (PARTITION BY key ORDER BY turn, id) AS place
-    FROM (SELECT *, row_number() OVER (PARTITION BY key, book ORDER BY id) AS turn FROM keys WHERE telling)
+    FROM (SELECT *, row_number() OVER (PARTITION BY key, book ORDER BY id) AS turn FROM keys WHERE specific)
 ), reaching AS (
     SELECT key, id, book, place + step AS place FROM ranked, range(1, $neighbours + 1) AS steps(step)
 )

@@ -8,8 +8,8 @@ pages are too little to estimate them from. The data only says how common each n
 from collections.abc import Callable
 from typing import NamedTuple
 
+from kgplugin.facts.comparison.names import Fit
 from kgplugin.linkage import agreement
-from kgplugin.linkage.agreement import Fit
 from kgplugin.linkage.observations import Observation
 
 
@@ -127,9 +127,7 @@ COMPARISONS = (
         ("is the married name", (Fit.ELSEWHERE,), 0.2, 0.005, 0.01),
     ),
     Comparison(
-        "sex",
-        _missing("sex"),
-        (Level("", "sex_l = sex_r", 0.99, 0.99, 0.99), Level("differs", ELSE, 0.005, 0.5, 0.5)),
+        "sex", _missing("sex"), (Level("", "sex_l = sex_r", 0.99, 0.99, 0.99), Level("differs", ELSE, 0.005, 0.5, 0.5))
     ),
     _date("birth", 0.002),
     _date("death", 0.004),

@@ -49,13 +49,13 @@ def nquads_of(
         write(f"<{base}link/{digest(graph, left, right)}>", _link(link, left, right))
     # Named after the first observation, so that the name holds when most others come or go.
     names = [f"<{base}person/{digest(graph, members[0].iri)}>" for members in people]
-    name_of = {own: name for name, members in zip(names, people, strict=True) for own in members}
+    name_of = {member: name for name, members in zip(names, people, strict=True) for member in members}
     for name, members in zip(names, people, strict=True):
         write(name, [f"<{TYPE}> <{PICO}PersonReconstruction>", f"<{PROV}wasGeneratedBy> {activity}"])
-        write(name, (f"<{PROV}wasDerivedFrom> <{own.iri}>" for own in members))
+        write(name, (f"<{PROV}wasDerivedFrom> <{member.iri}>" for member in members))
         write(name, _description(members))
         for term, way in (("parent", "parents"), ("spouse", "spouses")):
-            relatives = {name_of[one] for own in members for one in getattr(own, way) if one in name_of} - {name}
+            relatives = {name_of[one] for member in members for one in getattr(member, way) if one in name_of} - {name}
             write(name, (f"<{SDO}{term}> {relative}" for relative in sorted(relatives)))
     for triple in dict.fromkeys(brought):
         write(str(triple.subject), [f"{triple.predicate} {triple.object}"])
@@ -76,26 +76,26 @@ def _link(link: Link, left: str, right: str) -> Iterator[str]:
 def _description(members: Sequence[Observation]) -> Iterator[str]:
     """What most observations say, and of those the fullest. A sex or a date that they dispute is left out."""
     for term in ("name", "givenName", "familyName", "birthPlace", "deathPlace"):
-        if counts := Counter(own.stated[term] for own in members if term in own.stated):
+        if counts := Counter(member.stated[term] for member in members if term in member.stated):
             text = max(counts, key=lambda text: (text != "N.N.", counts[text], len(text.split())))
             yield f"<{SDO}{term}> " + (f"<{text}>" if term.endswith("Place") and is_iri(text) else quoted(text))
-    if len(sexes := {own.stated["gender"] for own in members if "gender" in own.stated}) == 1:
+    if len(sexes := {member.stated["gender"] for member in members if "gender" in member.stated}) == 1:
         yield f"<{SDO}gender> <{SDO}{sexes.pop()}>"
     for event in ("birth", "death"):
-        yield from _date(event, [own for own in members if f"{event}Date" in own.stated and getattr(own, event)])
+        yield from _date(event, [seen for seen in members if f"{event}Date" in seen.stated and getattr(seen, event)])
 
 
 def _date(event: str, members: Sequence[Observation]) -> Iterator[str]:
     """The most precise date that more than half of the observations allow."""
-    periods = [getattr(own, event) for own in members]
-    for own in sorted(members, key=lambda own: -getattr(own, event).precision):
-        if 2 * sum(getattr(own, event).excludes(period) for period in periods) < len(periods):
-            text = own.stated[f"{event}Date"]
+    periods = [getattr(member, event) for member in members]
+    for member in sorted(members, key=lambda dated: -getattr(dated, event).precision):
+        if 2 * sum(getattr(member, event).excludes(period) for period in periods) < len(periods):
+            text = member.stated[f"{event}Date"]
             date = parse_date(text)
             if date and date.precision:
                 yield f'<{SDO}{event}Date> "{date.iso()}"^^<{XSD}{_DATE_TYPES[date.precision]}>'
             else:
                 yield f"<{SDO}{event}Date> {quoted(text)}"
-            if qualifier := own.stated.get(f"{event}Qualifier") or (date and date.qualifier):
+            if qualifier := member.stated.get(f"{event}Qualifier") or (date and date.qualifier):
                 yield f"<{KG}{event}Qualifier> {quoted(qualifier)}"
             return

@@ -34,10 +34,10 @@ class Inputs:
         self._outside: list[list[ox.Triple]] = []
         for source in dict.fromkeys(map(str, sources)):
             self._add(source)
-        if own := derived.intersection(self._graphs):
-            raise InputError(f"{min(own)}: holds links, not observations: name the graphs that it was made from")
+        if of_links := derived.intersection(self._graphs):
+            raise InputError(f"{min(of_links)}: holds links, not observations: name the graphs that it was made from")
         if not self._graphs and not self._outside:
-            self._graphs = [own for own in kg.backend.graph_names() if not own.startswith(OWN) and own not in derived]
+            self._graphs = [name for name in {*kg.backend.graph_names()} - derived if not name.startswith(OWN)]
         self._graphs = sorted(set(self._graphs))
         if construct:
             self._outside.append(self._constructed(construct))

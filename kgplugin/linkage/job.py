@@ -69,27 +69,28 @@ def link(
             "its observations are blank nodes, and a link needs IRIs" if unnamed else "no pico:PersonObservation found"
         )
         raise InputError(f"nothing to link: {why}. Load a book, or map other data to PiCo with --construct")
-    by_iri = {own.iri: own for own in observations}
+    by_iri = {observation.iri: observation for observation in observations}
     said = [(kind, pair) for kind, pairs in (("same", same), ("different", different)) for pair in pairs]
     _keep(kg, said, by_iri)
     if any(by_iri[one].shares_book(by_iri[other]) for _, (one, other) in said):  # the store has rewritten that book
         observations, unnamed = observations_of(inputs.parts())
-        by_iri = {own.iri: own for own in observations}
+        by_iri = {observation.iri: observation for observation in observations}
 
-    kept = [own for own in kg.corrections() if own.kind in ("same", "different")]
+    kept = [correction for correction in kg.corrections() if correction.kind in ("same", "different")]
     decisions = [
-        Decision(by_iri[own.subjects[0]], by_iri[own.subjects[1]], own.kind == "same", own.by, own.id)
-        for own in kept
-        if len(by_iri.keys() & own.subjects) == 2
+        Decision(by_iri[ruling.subjects[0]], by_iri[ruling.subjects[1]], ruling.kind == "same", ruling.by, ruling.id)
+        for ruling in kept
+        if len(by_iri.keys() & ruling.subjects) == 2
     ]
     matching = Matching(observations, decisions, threshold)
     links, people = matching.run(), matching.people.joined()
     kg.put_graph(graph, nquads_of(graph, kg.base, links, people, inputs.brought, started), LINKER)
 
-    notes = [f"Correction {own.id} is not obeyed: later ones contradict it." for own in matching.people.overruled]
-    notes += [f"Correction {own.id} is not obeyed: a text has lost its record." for own in kept if "" in own.subjects]
+    ignored = {decision.id: "later ones contradict it" for decision in matching.people.overruled}
+    ignored |= {ruling.id: "a text has lost its record" for ruling in kept if "" in ruling.subjects}
+    notes = [f"Correction {id} is not obeyed: {reason}." for id, reason in ignored.items()]
     notes += [f"Observations left out because a link cannot name a blank node: {unnamed:,}."] * bool(unnamed)
-    joined = sum(own.joined for own in links)
+    joined = sum(made.joined for made in links)
     return LinkReport(graph, len(observations), joined, len(people), len(links) - joined, tuple(notes))
 
 

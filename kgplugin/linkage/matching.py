@@ -37,9 +37,9 @@ TWICE = -4.0
 
 class Odds(NamedTuple):
     stranger: float
-    """In bits, for one person against that."""
+    """Log odds, in bits, of one person against two strangers."""
     against: float
-    """The plain odds of a stranger, a sibling or a namesake."""
+    """The odds, not in bits, of a stranger, a sibling or a namesake against one person."""
     tie: Tie | None
     ceiling: float
     """The probability of the link between relatives that these odds rest on."""
@@ -53,8 +53,8 @@ class Matching:
         self._pairs: dict[tuple[int, int], Pair] = {}
         self._pairs_of: dict[Observation, list[Pair]] = defaultdict(list)
         self._links = {
-            _key(own.left, own.right): Link(own.left, own.right, 1, "decided by a user", True, own.by)
-            for own in self.people.obeyed
+            _key(left, right): Link(left, right, 1, "decided by a user", True, by)
+            for left, right, _, by, _ in self.people.obeyed
         }
         self._weakest: dict[Observation, float] = {}
         """The least probability among the joins that made each observation's person."""
@@ -85,7 +85,7 @@ class Matching:
         for pair in self._likely(self._threshold):
             link = None if self.people.same(pair.left, pair.right) else self._link(pair)
             if link and link.probability >= self._threshold:
-                weakest = min(link.probability, *(self._weakest.get(own, 1) for own in (pair.left, pair.right)))
+                weakest = min(link.probability, *(self._weakest.get(side, 1) for side in (pair.left, pair.right)))
                 self.people.join(pair.left, pair.right)
                 self._weakest.update(dict.fromkeys(self.people.of(pair.left), weakest))
                 fresh.append(link._replace(joined=True))
@@ -94,8 +94,8 @@ class Matching:
 
     def _likely(self, probability: float) -> list[Pair]:
         """The pairs of two people that would reach a probability if they had no rival, the surest first."""
-        odds = ((self._odds(own), key) for key, own in self._pairs.items() if not self.people.same(own.left, own.right))
-        ranked = sorted((-own.stranger, key) for own, key in odds if 1 / (1 + own.against) >= probability)
+        apart = {key: self._odds(two) for key, two in self._pairs.items() if not self.people.same(two.left, two.right)}
+        ranked = sorted((-odds.stranger, key) for key, odds in apart.items() if 1 / (1 + odds.against) >= probability)
         return [self._pairs[key] for _, key in ranked]
 
     def _rest(self) -> Iterable[Link]:
@@ -112,14 +112,14 @@ class Matching:
                 yield link
 
     def _around(self, link: Link) -> Iterable[tuple[int, int]]:
-        for own, its in (two for tie in TIES for two in tie.around(link.left, link.right)):
-            comparable = min(own.index, its.index) >= 0 and not own.shares_book(its) and own is not its
-            if comparable and not (self._has_source(own, its) and self._has_source(its, own)):
-                yield _key(own, its)
+        for first, second in (two for tie in TIES for two in tie.around(link.left, link.right)):
+            comparable = min(first.index, second.index) >= 0 and not first.shares_book(second) and first is not second
+            if comparable and not (self._has_source(first, second) and self._has_source(second, first)):
+                yield _key(first, second)
 
     def _has_source(self, one: Observation, other: Observation) -> bool:
         """Whether the first one's person has an observation from the other's source."""
-        return any(own.shares_source(other) for own in self.people.of(one))
+        return any(seen.shares_source(other) for seen in self.people.of(one))
 
     def _odds(self, pair: Pair) -> Odds:
         left, right = pair.left, pair.right
@@ -141,25 +141,25 @@ class Matching:
         return best
 
     def _link(self, pair: Pair) -> Link | None:
-        """With its probability as things stand. None if the two cannot be one."""
+        """The pair's link, with its probability as things stand. None if the two cannot be one."""
         if self._clash(pair):
             return None
         odds = self._odds(pair)
         rivalry = sum(
             2 ** (rival.stranger - odds.stranger) / (1 + max(0, rival.against - 2**-rival.stranger))
-            for own, chosen in ((pair.left, pair.right), (pair.right, pair.left))
-            for rival in self._rivals(own, chosen, odds)
+            for person, chosen in ((pair.left, pair.right), (pair.right, pair.left))
+            for rival in self._rivals(person, chosen, odds)
         )
         evidence = pair.evidence() + ([odds.tie.evidence] if odds.tie else [])
         evidence += ["another fits too"] * (rivalry > 1 - self._threshold)
         probability = min(odds.ceiling, 1 / (1 + odds.against + rivalry))
         return Link(pair.left, pair.right, probability, "; ".join(evidence))
 
-    def _rivals(self, own: Observation, chosen: Observation, odds: Odds) -> Iterable[Odds]:
-        """Of the other candidates for an observation, where it cannot be both them and the chosen one."""
-        for pair in self._pairs_of[own]:
-            other = pair.right if pair.left is own else pair.left
-            if self.people.same(other, chosen) or self.people.same(other, own):
+    def _rivals(self, person: Observation, chosen: Observation, odds: Odds) -> Iterable[Odds]:
+        """The odds of an observation's other candidates, where it cannot be both them and the chosen one."""
+        for pair in self._pairs_of[person]:
+            other = pair.right if pair.left is person else pair.left
+            if self.people.same(other, chosen) or self.people.same(other, person):
                 continue
             exclusive = self.people.clash(chosen, other, self._vouched) or self._told_apart(chosen, other, odds)
             if exclusive and not self._clash(pair):
@@ -174,7 +174,7 @@ class Matching:
         return not (one.birth and one.birth.day and one.birth == other.birth)
 
     def _clash(self, pair: Pair) -> bool:
-        """The pair's own disagreements are in its odds."""
+        """Whether the pair's people cannot be one. A disagreement within the pair is left to its odds."""
         key = _key(pair.left, pair.right)
         return self.people.clash(pair.left, pair.right, lambda *two: _key(*two) == key or self._vouched(*two))
 

@@ -10,14 +10,15 @@ from typing import NamedTuple
 import pyoxigraph as ox
 
 from kgplugin.facts import READ, Name, given_key, sex_of, span_of, split_name, word_key
+from kgplugin.facts.comparison.dates import Period, born_at_age, period_of
+from kgplugin.facts.comparison.descent import GENERATION
 from kgplugin.facts.names import FEMALE, MALE
-from kgplugin.linkage.periods import Period, born_at_age, period_of
 from kgplugin.shapes.vocabulary import KG, PICO, PRIMARY_SOURCE, RDF, RDFS, SDO, TYPE
 
 PNV = "https://w3id.org/pnv#"
 EVENT_TYPES = "https://terms.personsincontext.org/eventtypes/"
 MARRIAGE = f"{EVENT_TYPES}83"
-GENERATION, MARRYING_AGE = 30, 25
+MARRYING_AGE = 25
 PARTNERS = 6
 """Of one observation. Any more are not compared."""
 NAMELESS = {"nn", "unknown", "onbekend"}
@@ -111,21 +112,21 @@ def observations_of(parts: Iterable[Part]) -> tuple[list[Observation], int]:
                     found[key] = Observation(key, part=number, in_book=part.is_book)
                 node = nodes[key]
                 node[term] = (*node.get(term, ()), texts.setdefault(text, text))
-        named = [found[iri] for _, iri in sorted(own for own in spans if own[0]) if iri in found]
-        for place, own in enumerate(named):
-            own.named, own.mentions = named, (*own.mentions, place)
+        named = [found[iri] for _, iri in sorted(span for span in spans if span[0]) if iri in found]
+        for place, person in enumerate(named):
+            person.named, person.mentions = named, (*person.mentions, place)
     observations = [found[iri] for iri in sorted(found) if not iri.startswith("_:")]
     unnamed = len(found) - len(observations)
-    for index, own in enumerate(observations):
-        own.index = index
+    for index, person in enumerate(observations):
+        person.index = index
     _relate(found, nodes)
-    for own in found.values():
-        _describe(own, nodes)
-    for own in found.values():
-        _place_parents(own)
-    for own in found.values():
-        _settle_surnames(own)
-        _place_in_time(own)
+    for person in found.values():
+        _describe(person, nodes)
+    for person in found.values():
+        _place_parents(person)
+    for person in found.values():
+        _settle_surnames(person)
+        _place_in_time(person)
     return observations, unnamed
 
 
@@ -150,13 +151,13 @@ def _relate(found: dict[str, Observation], nodes: dict[str, Node]) -> None:
                     ties[key, back].add(iri)
     for (iri, way), keys in ties.items():
         setattr(found[iri], way, tuple(found[key] for key in sorted(keys)))
-    for own in found.values():
-        others = (parent for child in own.children for parent in child.parents[:2] if parent is not own)
-        own.partners = tuple(dict.fromkeys([*own.spouses, *others]))
+    for person in found.values():
+        others = (parent for child in person.children for parent in child.parents[:2] if parent is not person)
+        person.partners = tuple(dict.fromkeys([*person.spouses, *others]))
 
 
-def _describe(own: Observation, nodes: dict[str, Node]) -> None:
-    node = nodes.get(own.iri, {})
+def _describe(person: Observation, nodes: dict[str, Node]) -> None:
+    node = nodes.get(person.iri, {})
 
     def texts(term: str, of: Node = node) -> list[str]:
         """A value may be a node of its own, as a place or a structured name is."""
@@ -174,29 +175,30 @@ def _describe(own: Observation, nodes: dict[str, Node]) -> None:
 
     for term in ("name", "givenName", "familyName", "birthDate", "birthPlace", "deathDate", "deathPlace"):
         if term in node and (text := max(texts(term), key=len)):
-            own.stated[term] = text
-    own.stated |= {term: min(node[term]) for term in ("birthQualifier", "deathQualifier") if term in node}
+            person.stated[term] = text
+    person.stated |= {term: min(node[term]) for term in ("birthQualifier", "deathQualifier") if term in node}
     if sex := _SEXES.get(min(node.get("gender", ("",))).rpartition("/")[2].lower()):
-        own.sex = own.stated["gender"] = sex
-    own.source, own.listed = min(node.get("source", ("",))), f"{KG}Child" in node.get("type", ())
+        person.sex = person.stated["gender"] = sex
+    person.source, person.listed = min(node.get("source", ("",))), f"{KG}Child" in node.get("type", ())
     printed = [*texts("name"), *texts("alternateName"), *texts("additionalName")]
-    _name(own, printed, texts("givenName"), texts("familyName"))
-    if own.in_book:  # anyone else's identifier is the key of a row
+    _name(person, printed, texts("givenName"), texts("familyName"))
+    if person.in_book:  # anyone else's identifier is the key of a row
         digits = "".join(re.findall(r"\d", min(node.get("identifier", ("",)))))
-        own.number = digits if len(digits) > 1 else None  # every book has a No. 1
-    own.child_number = min(node.get("childNumber", ("",))).strip(" .,()").lower() or None
+        person.number = digits if len(digits) > 1 else None  # every book has a No. 1
+    person.child_number = min(node.get("childNumber", ("",))).strip(" .,()").lower() or None
 
     events = [nodes[key] for key in node.get("hasLifeEvent", ()) if key in nodes]
     weddings = (period("event", event) for event in events if MARRIAGE in event.get("eventType", ()))
-    own.marriage = min(filter(None, weddings), key=lambda period: (period.year, period.precision), default=None)
-    own.birth = period("birth") or period("baptism", later=True)
-    own.death = period("death") or period("burial", later=True)
-    if not own.birth and "hasAge" in node:
-        dated = [*texts("dateCreated", nodes.get(own.source, {})), *(t for e in events for t in texts("eventDate", e))]
-        own.birth = born_at_age(min(node["hasAge"]), own.death or (period_of(dated[0]) if dated else None))
+    person.marriage = min(filter(None, weddings), key=lambda period: (period.year, period.precision), default=None)
+    person.birth = period("birth") or period("baptism", later=True)
+    person.death = period("death") or period("burial", later=True)
+    if not person.birth and "hasAge" in node:
+        dated = texts("dateCreated", nodes.get(person.source, {}))
+        dated += [text for event in events for text in texts("eventDate", event)]
+        person.birth = born_at_age(min(node["hasAge"]), person.death or (period_of(dated[0]) if dated else None))
 
 
-def _name(own: Observation, printed: list[str], givens: list[str], surnames: list[str]) -> None:
+def _name(person: Observation, printed: list[str], givens: list[str], surnames: list[str]) -> None:
     """The stated parts of the name come first. The whole name adds second given names, and maiden or married ones."""
     family = [word_key(surname) for surname in surnames]
     names = [split_name(text) for text in printed if word_key(text) not in NAMELESS]
@@ -210,37 +212,35 @@ def _name(own: Observation, printed: list[str], givens: list[str], surnames: lis
             givens = [f"{name.given} {name.surname}"]
     keys = {given_key(given) for given in givens if word_key(given) not in NAMELESS} - {()}
     fullest = (key for key in keys if not any(key != other and key == other[: len(key)] for other in keys))
-    own.givens = tuple(sorted(fullest, key=lambda key: (-len(key[0]), key)))
-    own.married = tuple(dict.fromkeys(filter(None, married)))
-    own.surnames = tuple(key for key in dict.fromkeys(family) if key and key not in (*NAMELESS, *own.married))
-    if not own.sex and not own.in_book:
-        own.sex = next(filter(None, map(sex_of, [*names, *(Name(given=given) for given in givens)])), None)
+    person.givens = tuple(sorted(fullest, key=lambda key: (-len(key[0]), key)))
+    person.married = tuple(dict.fromkeys(filter(None, married)))
+    person.surnames = tuple(key for key in dict.fromkeys(family) if key and key not in (*NAMELESS, *person.married))
+    if not person.sex and not person.in_book:
+        person.sex = next(filter(None, map(sex_of, [*names, *(Name(given=given) for given in givens)])), None)
 
 
-def _place_parents(own: Observation) -> None:
+def _place_parents(person: Observation) -> None:
     """Where the sex does not tell, the father is named first."""
-    ranked = sorted(own.parents, key=lambda parent: {MALE: 0, None: 1}.get(parent.sex, 2))
-    own.father = next((parent for parent in ranked if parent.sex != FEMALE), None)
-    own.mother = next((one for one in reversed(ranked) if one.sex != MALE and one is not own.father), None)
+    ranked = sorted(person.parents, key=lambda parent: {MALE: 0, None: 1}.get(parent.sex, 2))
+    person.father = next((parent for parent in ranked if parent.sex != FEMALE), None)
+    person.mother = next((one for one in reversed(ranked) if one.sex != MALE and one is not person.father), None)
 
 
-def _settle_surnames(own: Observation) -> None:
+def _settle_surnames(person: Observation) -> None:
     """A wife may go by her husband's surname, and then her own is not known."""
-    if own.sex == FEMALE:
-        husbands = [
-            surname for partner in own.partners[:PARTNERS] if partner.sex != FEMALE for surname in partner.surnames
-        ]
-        own.married = tuple(dict.fromkeys([*own.married, *husbands]))
-        inherited = own.father.surnames if own.father else ()
-        if any(surname in own.married for surname in own.surnames):
-            own.surnames = tuple(key for key in own.surnames if key not in own.married) or inherited
+    if person.sex == FEMALE:
+        husbands = [surname for man in person.partners[:PARTNERS] if man.sex != FEMALE for surname in man.surnames]
+        person.married = tuple(dict.fromkeys([*person.married, *husbands]))
+        inherited = person.father.surnames if person.father else ()
+        if any(surname in person.married for surname in person.surnames):
+            person.surnames = tuple(key for key in person.surnames if key not in person.married) or inherited
 
 
-def _place_in_time(own: Observation) -> None:
-    relatives = ((own.parents, GENERATION), (own.partners, 0), (own.children, -GENERATION))
+def _place_in_time(person: Observation) -> None:
+    relatives = ((person.parents, GENERATION), (person.partners, 0), (person.children, -GENERATION))
     guesses = [one.birth.year + later for some, later in relatives for one in some if one.birth]
-    guesses += [own.marriage.year - MARRYING_AGE] if own.marriage else []
-    own.era = own.birth.year if own.birth else median_low(guesses) if guesses else None
-    guesses += [own.birth.year] if own.birth else []
-    guesses += {one.marriage.year + GENERATION - MARRYING_AGE for one in own.parents if one.marriage}
-    own.eras = (min(guesses), max(guesses)) if len(guesses) > 1 else None
+    guesses += [person.marriage.year - MARRYING_AGE] if person.marriage else []
+    person.era = person.birth.year if person.birth else median_low(guesses) if guesses else None
+    guesses += [person.birth.year] if person.birth else []
+    guesses += {one.marriage.year + GENERATION - MARRYING_AGE for one in person.parents if one.marriage}
+    person.eras = (min(guesses), max(guesses)) if len(guesses) > 1 else None

@@ -1,20 +1,23 @@
-"""Observations gathered into people, and what may never be gathered.
+"""Group observations into people, and refuse the joins that cannot be true.
 
 Two people are joined only if no observation of one clashes with any of the other. So a vague "Lucia" in a third book
 cannot be the bridge between two sisters of that name.
 """
 
 from collections.abc import Callable, Sequence
+from operator import attrgetter
 from typing import NamedTuple
 
-from kgplugin.facts.kinship.likeness import GROWN
-from kgplugin.linkage.agreement import Fit, first_name, second_names
+from kgplugin.facts.comparison.descent import GROWN, descends
+from kgplugin.facts.comparison.names import Fit
+from kgplugin.linkage.agreement import first_name, second_names
 from kgplugin.linkage.observations import Observation
 
 GENERATIONS_APART = 40
 """Years."""
 LARGEST = 500
 """Observations of one person. Each is checked against all the others, so there must be a limit."""
+_PARENTS = attrgetter("parents")
 
 
 class Decision(NamedTuple):
@@ -28,7 +31,7 @@ class Decision(NamedTuple):
 class People:
     def __init__(self, observations: Sequence[Observation], decisions: Sequence[Decision]) -> None:
         """Decisions come oldest first, and the later of two that contradict each other holds."""
-        self._of = {own: [own] for own in observations}
+        self._of = {person: [person] for person in observations}
         self._apart: set[tuple[Observation, Observation]] = set()
         self.obeyed: list[Decision] = []
         self.overruled: list[Decision] = []
@@ -46,17 +49,17 @@ class People:
             else:
                 self._apart |= {(left, right), (right, left)}
 
-    def of(self, own: Observation) -> list[Observation]:
+    def of(self, person: Observation) -> list[Observation]:
         """One list for all the observations of a person."""
-        return self._of[own]
+        return self._of[person]
 
     def same(self, one: Observation, other: Observation) -> bool:
         return one.index >= 0 and self._of[one] is self._of.get(other)
 
     def in_both(self, one: Observation, other: Observation) -> Observation | None:
         """An observation of the first one's person, from a source that the other's person has too."""
-        sources = {(own.part, own.source) for own in self._of[other] if own.source}
-        return next((own for own in self._of[one] if (own.part, own.source) in sources), None)
+        sources = {(seen.part, seen.source) for seen in self._of[other] if seen.source}
+        return next((seen for seen in self._of[one] if (seen.part, seen.source) in sources), None)
 
     def join(self, one: Observation, other: Observation) -> None:
         if not self.same(one, other):
@@ -66,14 +69,14 @@ class People:
 
     def joined(self) -> list[list[Observation]]:
         """The people of more than one observation."""
-        people = (members for own, members in self._of.items() if len(members) > 1 and members[0] is own)
-        return [sorted(members, key=lambda own: own.index) for members in people]
+        people = (members for seen, members in self._of.items() if len(members) > 1 and members[0] is seen)
+        return [sorted(members, key=lambda seen: seen.index) for members in people]
 
     def clash(self, one: Observation, other: Observation, vouched: Callable[[Observation, Observation], bool]) -> bool:
         """`vouched` says whether two observations that disagree have enough else in common to be one person."""
 
-        def clashing(own: Observation, its: Observation) -> bool:
-            return self._kept_apart(own, its) or _are_two(own, its) or (disagree(own, its) and not vouched(own, its))
+        def clashing(*pair: Observation) -> bool:
+            return self._kept_apart(*pair) or _are_two(*pair) or (disagree(*pair) and not vouched(*pair))
 
         too_many = len(self._of[one]) + len(self._of[other]) > LARGEST
         return not self.same(one, other) and (too_many or self._any(one, other, clashing))
@@ -82,16 +85,16 @@ class People:
         return (one, other) in self._apart
 
     def _any(self, one: Observation, other: Observation, holds: Callable[[Observation, Observation], bool]) -> bool:
-        return any(holds(own, its) for own in self._of[one] for its in self._of[other])
+        return any(holds(first, second) for first in self._of[one] for second in self._of[other])
 
 
 def _are_two(one: Observation, other: Observation) -> bool:
-    """Whatever else they share."""
+    """Whether they are two people, whatever else they share."""
     if one.part == other.part or not (one.in_book or other.in_book):
         siblings = any(parent in other.parents for parent in one.parents)
         if siblings or (one.listed and other.listed and one.shares_book(other)):
             return True
-        if other in one.partners or _descends(one, other) or _descends(other, one):
+        if other in one.partners or descends(one, other, _PARENTS, 2) or descends(other, one, _PARENTS, 2):
             return True
     if one.sex and other.sex and one.sex != other.sex and first_name(one, other) != Fit.SAME:
         return True  # twins, called Francis and Frances
@@ -99,10 +102,6 @@ def _are_two(one: Observation, other: Observation) -> bool:
         return True  # a grandson may have his grandfather's name, and a wife of his grandmother's
     same_day = one.birth and other.birth and one.birth.day and one.birth[:3] == other.birth[:3]
     return not same_day and (_died_before(one, other) or _died_before(other, one))
-
-
-def _descends(one: Observation, other: Observation) -> bool:
-    return any(parent is other or other in parent.parents for parent in one.parents)
 
 
 def _died_before(one: Observation, other: Observation) -> bool:
@@ -119,7 +118,7 @@ def _died_before(one: Observation, other: Observation) -> bool:
 def disagree(one: Observation, other: Observation) -> bool:
     dates = ((one.birth, other.birth), (one.death, other.death))
     return (
-        any(own and its and own.excludes(its) for own, its in dates)
+        any(first and second and first.excludes(second) for first, second in dates)
         or bool(one.sex and other.sex and one.sex != other.sex)
         or Fit.DIFFERENT in (first_name(one, other), second_names(one, other))
     )

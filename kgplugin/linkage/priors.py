@@ -1,6 +1,6 @@
 """The odds that two observations are one person before they are compared, learnt from the links made so far.
 
-Two books picked from a shelf seldom share anyone. Two editions share nearly everyone, and there a name is enough.
+Two unrelated books seldom share anyone. Two editions share nearly everyone, and there a name is enough.
 """
 
 from collections import Counter, defaultdict
@@ -18,13 +18,13 @@ UNSEEN = 1250
 
 
 class Priors:
-    """In bits."""
+    """Prior log odds, in bits."""
 
     def __init__(self, observations: Sequence[Observation]) -> None:
         self.least = log2(SEEN_AGAIN / (len(observations) + UNSEEN))
         parts = defaultdict(list)
-        for own in observations:
-            parts[own.part].append(own)
+        for person in observations:
+            parts[person.part].append(person)
         self._sizes = {part: len(members) for part, members in parts.items()}
         self._surnames = {part: surname_shares(members) for part, members in parts.items()}
         self._all_surnames = surname_shares(observations)
@@ -32,7 +32,7 @@ class Priors:
 
     def learn(self, people: Iterable[Sequence[Observation]]) -> None:
         """Count the people that each two graphs share, and those that one graph has twice."""
-        parts = (sorted(own.part for own in members) for members in people)
+        parts = (sorted(member.part for member in members) for members in people)
         self._shared = Counter(pair for some in parts for pair in set(combinations(some, 2)))
 
     def of(self, one: Observation, other: Observation) -> float:
@@ -41,9 +41,9 @@ class Priors:
         # A book has each person once, so those who are linked are out of the running.
         taken = shared if one.in_book and other.in_book and one.part != other.part else 0
         odds = shared / ((self._sizes[one.part] - taken + 1) * (self._sizes[other.part] - taken + 1))
-        # A surname that is rare on the shelf says little between two books about that family.
-        here = max(self._surnames[own.part].of(own.surnames) for own in (one, other))
-        everywhere = max(self._all_surnames.of(own.surnames) for own in (one, other))
+        # A surname that is rare in the store says little between two books about that family.
+        here = max(self._surnames[person.part].of(person.surnames) for person in (one, other))
+        everywhere = max(self._all_surnames.of(person.surnames) for person in (one, other))
         return max(self.least, log2(odds * min(1, everywhere / here)))
 
     def overlap(self, one: Observation, other: Observation) -> float:

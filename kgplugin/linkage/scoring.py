@@ -26,11 +26,12 @@ from kgplugin.linkage.table import table_of
 
 BATCH = 250_000
 """Pairs that are scored at once, which bounds the memory."""
-_SHARES = sorted({level.u for own in COMPARISONS for level in own.levels if isinstance(level.u, str)})
+_SHARES = sorted({level.u for comparison in COMPARISONS for level in comparison.levels if isinstance(level.u, str)})
 # By Splink's number for the level, which counts up from the last. Unknown is -1, and so the last entry here.
-_LABELS = [[level.label for level in reversed(own.levels)] + [""] for own in COMPARISONS]
+_LABELS = [[level.label for level in reversed(comparison.levels)] + [""] for comparison in COMPARISONS]
 _AGAINST_SIBLING = [
-    np.array([log2(level.m / level.s) if level.s else 0 for level in reversed(own.levels)] + [0]) for own in COMPARISONS
+    np.array([log2(level.m / level.s) if level.s else 0 for level in reversed(comparison.levels)] + [0])
+    for comparison in COMPARISONS
 ]
 
 
@@ -91,7 +92,7 @@ class Scorer:
         return self._scored(candidates(self._connection, self._observations), least, least_against_sibling)
 
     def given(self, pairs: Sequence[tuple[int, int]], least_against_sibling: float) -> Iterator[Pair]:
-        sides = {f"join_key_{side}": pa.array([own[at] for own in pairs], pa.int32()) for at, side in enumerate("lr")}
+        sides = {f"join_key_{side}": pa.array([pair[at] for pair in pairs], pa.int32()) for at, side in enumerate("lr")}
         return self._scored(pa.table(sides), -np.inf, least_against_sibling)
 
     def _scored(self, pairs: pa.Table, least: float, least_against_sibling: float) -> Iterator[Pair]:
@@ -121,7 +122,7 @@ class Scorer:
 
 
 def _against_sibling(levels: NDArray[np.int8]) -> NDArray[np.float64]:
-    weights = np.array([table[own] for table, own in zip(_AGAINST_SIBLING, levels.T, strict=True)])
+    weights = np.array([table[column] for table, column in zip(_AGAINST_SIBLING, levels.T, strict=True)])
     handed_down = weights[[COLUMN[name] for name in HANDED_DOWN]].sum(axis=0)
     return np.asarray(weights.sum(axis=0) - np.maximum(0, handed_down - HANDED_DOWN_WEIGHT))
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
+from operator import attrgetter
 from typing import Any
 
 import pyarrow as pa
@@ -27,45 +28,43 @@ class Shares:
         self._total = self._counts.total() + UNSEEN
 
     def of(self, names: Iterable[str], rarest: float = RAREST) -> float:
-        """Of the commonest of these."""
+        """The share of the commonest of these names."""
         return max((max(self._counts[name] / self._total, rarest) for name in names), default=UNKNOWN)
 
 
 def surname_shares(observations: Iterable[Observation]) -> Shares:
-    return Shares(own.surnames[0] for own in observations if own.surnames)
+    return Shares(person.surnames[0] for person in observations if person.surnames)
 
 
 def table_of(observations: Sequence[Observation]) -> pa.Table:
-    givens, surnames = Shares(own.givens[0][0] for own in observations if own.givens), surname_shares(observations)
-    columns = {}
+    givens = Shares(person.givens[0][0] for person in observations if person.givens)
+    surnames, columns = surname_shares(observations), {}
 
     def add(name: str, type: pa.DataType, value: Callable[..., Any], of: Iterable[Any] = observations) -> None:
-        columns[name] = pa.array([value(own) if own else None for own in of], type)
+        columns[name] = pa.array([value(row) if row else None for row in of], type)
 
-    def given(own: Observation, rarest: float = RAREST_RELATIVE) -> float:
-        return givens.of((words[0] for words in own.givens), rarest)
+    def given(person: Observation, rarest: float = RAREST_RELATIVE) -> float:
+        return givens.of((words[0] for words in person.givens), rarest)
 
-    def whole(own: Observation) -> float:
-        return given(own) * surnames.of(own.surnames, RAREST_RELATIVE)
+    def whole(person: Observation) -> float:
+        return given(person) * surnames.of(person.surnames, RAREST_RELATIVE)
 
     number, share, text = pa.int32(), pa.float64(), pa.string()
-    add("unique_id", number, lambda own: own.index)
-    add("given_share", share, lambda own: given(own, RAREST) if own.givens else None)
-    add("has_second_name", number, lambda own: 1 if any(len(words) > 1 for words in own.givens) else None)
-    add("surname_share", share, lambda own: surnames.of(own.surnames) if own.surnames or own.married else None)
-    add("sex", text, lambda own: own.sex)
-    add("era", number, lambda own: own.era)
-    add("number", text, lambda own: own.number)
-    add("child_number", text, lambda own: own.child_number)
-    add("birth_place", text, lambda own: _place(own.stated.get("birthPlace")))
-    add("death_place", text, lambda own: _place(own.stated.get("deathPlace")))
+    add("unique_id", number, lambda person: person.index)
+    add("given_share", share, lambda person: given(person, RAREST) if person.givens else None)
+    add("has_second_name", number, lambda person: 1 if any(len(words) > 1 for words in person.givens) else None)
+    add("surname_share", share, lambda seen: surnames.of(seen.surnames) if seen.surnames or seen.married else None)
+    for name, kind in (("sex", text), ("era", number), ("number", text), ("child_number", text)):
+        add(name, kind, attrgetter(name))
+    add("birth_place", text, lambda person: _place(person.stated.get("birthPlace")))
+    add("death_place", text, lambda person: _place(person.stated.get("deathPlace")))
     for event in ("birth", "death", "marriage"):
-        periods = [getattr(own, event) for own in observations]
+        periods = [getattr(person, event) for person in observations]
         for part in ("year", "month", "day", "first", "last"):
             columns[f"{event}_{part}"] = pa.array([period and getattr(period, part) for period in periods], number)
         add(f"{event}_later", pa.bool_(), lambda period: period.later, periods)
-    mothers, partners = [own.mother for own in observations], [own.partners for own in observations]
-    add("father_share", share, given, [own.father for own in observations])
+    mothers, partners = [person.mother for person in observations], [person.partners for person in observations]
+    add("father_share", share, given, [person.father for person in observations])
     add("mother_share", share, given, mothers)
     add("mother_whole_share", share, whole, mothers)
     add("spouse_share", share, lambda some: max(map(given, some)), partners)

@@ -24,7 +24,7 @@ class Tie(NamedTuple):
     """One side of the link that gives these two the tie, if they have it."""
     prior: float
     against_sibling: float
-    """Both in bits."""
+    """This and `prior` are log odds, in bits."""
     counted: tuple[str, ...]
     """The comparisons that say nothing more, once this is known."""
 
@@ -41,14 +41,14 @@ def _relatives(one: Observation, other: Observation, way: str) -> Iterator[Two]:
 
 
 def _linked(pairs: Iterator[Two], people: People) -> Observation | None:
-    return next((own for own, its in pairs if people.same(own, its)), None)
+    return next((first for first, second in pairs if people.same(first, second)), None)
 
 
 def _mentions(one: Observation, other: Observation) -> Iterator[tuple[Iterator[Two], Iterator[Two]]]:
     """For each two mentions, the names before them and the names after them, in step."""
-    for own, its in product(one.mentions[:MOST], other.mentions[:MOST]):
-        before = zip(_before(one.named, own), _before(other.named, its), strict=False)
-        after = zip(one.named[own + 1 : own + 1 + REACH], other.named[its + 1 : its + 1 + REACH], strict=False)
+    for here, there in product(one.mentions[:MOST], other.mentions[:MOST]):
+        before = zip(_before(one.named, here), _before(other.named, there), strict=False)
+        after = zip(one.named[here + 1 : here + 1 + REACH], other.named[there + 1 : there + 1 + REACH], strict=False)
         yield before, after
 
 
@@ -65,7 +65,7 @@ def _neighbours(one: Observation, other: Observation) -> Iterator[Two]:
 def _between_linked(one: Observation, other: Observation, people: People) -> Observation | None:
     def anchor(side: Iterator[Two]) -> Observation | None:
         """Not a parent who is named on every line, and so marks no place."""
-        return _linked((two for two in side if all(len(own.mentions) <= SELDOM for own in two)), people)
+        return _linked((two for two in side if all(len(person.mentions) <= SELDOM for person in two)), people)
 
     return next(filter(None, (anchor(before) and anchor(after) for before, after in _mentions(one, other))), None)
 

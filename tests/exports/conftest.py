@@ -54,11 +54,11 @@ class Node:
 
     def all(self, path):
         tag, _, rest = path.partition(".")
-        found = [own for own in self.under if own.tag == tag]
-        return [inner for own in found for inner in own.all(rest)] if rest else found
+        found = [node for node in self.under if node.tag == tag]
+        return [inner for node in found for inner in node.all(rest)] if rest else found
 
     def __getitem__(self, path):
-        return [own.value for own in self.all(path)]
+        return [node.value for node in self.all(path)]
 
 
 class Gedcom(Node):
@@ -79,7 +79,7 @@ class Gedcom(Node):
             else:
                 above[int(level)].under.append(node := Node(tag, value, id))
                 above[int(level) + 1 :] = [node]
-        self.ids = {own.id: own for own in self.under if own.id}
+        self.ids = {node.id: node for node in self.under if node.id}
         self._check(self, "")
         self._check_ties()
         assert (self.under[0].tag, self.under[-1].tag) == ("HEAD", "TRLR")
@@ -90,7 +90,7 @@ class Gedcom(Node):
 
     def _check(self, node, above):
         allowed = GRAMMAR.get(f"{above}/{node.tag}", GRAMMAR.get(node.tag, "")).split()
-        for tag, count in Counter(own.tag for own in node.under).items():
+        for tag, count in Counter(inner.tag for inner in node.under).items():
             assert f"{tag}*" in allowed or (tag in allowed and count == 1), (node.tag, tag)
         assert node.value or node.under or node.tag == "TRLR"
         if node.tag in ("SOUR", "FAMC", "FAMS", "HUSB", "WIFE", "CHIL") and above not in ("", "HEAD"):
@@ -98,33 +98,33 @@ class Gedcom(Node):
         if not self.seven:
             assert len(node.value) <= SIZES.get(node.tag, len(node.value)), node
             assert re.fullmatch(VALUES.get(node.tag, ".*"), node.value), node
-        for own in node.under:
-            self._check(own, node.tag)
+        for inner in node.under:
+            self._check(inner, node.tag)
 
     def _check_ties(self):
         for down, up in ((["CHIL"], "FAMC"), (["HUSB", "WIFE"], "FAMS")):
             members = [(family.id, id) for family in self.all("FAM") for tag in down for id in family[tag]]
-            assert sorted(members) == sorted((id, own.id) for own in self.all("INDI") for id in own[up])
+            assert sorted(members) == sorted((id, person.id) for person in self.all("INDI") for id in person[up])
 
     def name(self, id):
         return next(iter(self.ids[id]["NAME"]), "").replace("/", "")
 
     @property
     def names(self):
-        return [self.name(own.id) for own in self.all("INDI")]
+        return [self.name(person.id) for person in self.all("INDI")]
 
     def person(self, name):
-        [found] = [own for own in self.all("INDI") if self.name(own.id) == name]
+        [found] = [person for person in self.all("INDI") if self.name(person.id) == name]
         return found
 
     @property
     def families(self):
         """The husband, the wife and the children of each."""
-        members = ([[*map(self.name, own[tag])] for tag in ("HUSB", "WIFE", "CHIL")] for own in self.all("FAM"))
+        members = ([[*map(self.name, family[tag])] for tag in ("HUSB", "WIFE", "CHIL")] for family in self.all("FAM"))
         return sorted(("".join(husband), "".join(wife), children) for husband, wife, children in members)
 
 
-class Shelf:
+class Library:
     """A store of books written with `{Path:value}` marks."""
 
     def __init__(self, where):
@@ -144,7 +144,9 @@ class Shelf:
 
     def record(self, graph, words):
         text = self.kg.document(graph).text
-        return next(own for own in self.kg.records(graph) if words in text[own.record.start : own.record.end])
+        return next(
+            stored for stored in self.kg.records(graph) if words in text[stored.record.start : stored.record.end]
+        )
 
     def exported(self, format, *graphs, **options):
         self.summary = export(self.kg, file := io.BytesIO(), format, *graphs, **options)
@@ -170,13 +172,13 @@ class Shelf:
 
 
 @pytest.fixture
-def shelf():
-    return Shelf(ox.Store())
+def library():
+    return Library(ox.Store())
 
 
 @pytest.fixture
-def any_shelf(where):
-    with (opened := Shelf(where)).kg:
+def any_library(where):
+    with (opened := Library(where)).kg:
         yield opened
 
 

@@ -11,9 +11,9 @@ from kgplugin.exports import export
 from kgplugin.exports.gedcom.lines import Line, written
 
 
-def test_one_record_a_person_and_children_under_the_right_marriage(shelf, reeds, version):
-    shelf.load(reeds)
-    tree = shelf.gedcom(version)
+def test_one_record_a_person_and_children_under_the_right_marriage(library, reeds, version):
+    library.load(reeds)
+    tree = library.gedcom(version)
     assert tree.families == [
         ("Amos Hale", "Lydia Oakes", ["Ruth Hale"]),
         ("Ezra Reed", "Mary Ash", ["Samuel Holden Reed", "Hannah Reed"]),
@@ -25,28 +25,30 @@ def test_one_record_a_person_and_children_under_the_right_marriage(shelf, reeds,
     assert tree.person("Samuel Holden Reed")["NAME"] == ["Samuel Holden /Reed/"]
 
 
-def test_only_a_marriage_that_the_book_asserts_is_written(shelf, reeds):
-    shelf.load(reeds)
-    tree = shelf.gedcom()
+def test_only_a_marriage_that_the_book_asserts_is_written(library, reeds):
+    library.load(reeds)
+    tree = library.gedcom()
     first, second = (tree.ids[id] for id in tree.person("Ezra Reed")["FAMS"])
     assert (first["MARR"], first["MARR.DATE"]) == ([""], ["1766"])
     assert (second["MARR"], second["MARR.SOUR.DATA.TEXT"]) == (["Y"], ["Ezra Reed ... Ruth Hale"])
     assert tree.ids[tree.person("Amos Hale")["FAMS"][0]]["MARR"] == []
 
 
-def test_children_of_an_unknown_mother_are_not_put_under_a_marriage(shelf):
-    shelf.load("{Name:Ezra Reed} m. {Marriage.Date:1760}; m. {Marriage[2].Spouse.Name:Mary Ash}.\n  {Name:Caleb}")
-    tree = shelf.gedcom()
+def test_children_of_an_unknown_mother_are_not_put_under_a_marriage(library):
+    library.load("{Name:Ezra Reed} m. {Marriage.Date:1760}; m. {Marriage[2].Spouse.Name:Mary Ash}.\n  {Name:Caleb}")
+    tree = library.gedcom()
     assert tree.families == [("Ezra Reed", "", []), ("Ezra Reed", "", ["Caleb Reed"]), ("Ezra Reed", "Mary Ash", [])]
 
 
-def test_each_fact_cites_its_source_place_and_words(shelf, reeds, version):
-    shelf.load(reeds, title="The Reeds", author="Ann Reed", year=1890, url="https://example.org/reeds")
-    tree = shelf.gedcom(version)
+def test_each_fact_cites_its_source_place_and_words(library, reeds, version):
+    library.load(reeds, title="The Reeds", author="Ann Reed", year=1890, url="https://example.org/reeds")
+    tree = library.gedcom(version)
     [source] = tree.all("SOUR")
-    assert [own.value for own in source.under] == ["Ann Reed", "The Reeds", "1890, https://example.org/reeds"]
+    assert [line.value for line in source.under] == ["Ann Reed", "The Reeds", "1890, https://example.org/reeds"]
     tags = ("NAME", "BIRT", "BAPM", "DEAT", "RESI", "OCCU", "MARR")
-    facts = [fact for own in tree.under if own.tag in ("INDI", "FAM") for fact in own.under if fact.tag in tags]
+    facts = [
+        fact for record in tree.under if record.tag in ("INDI", "FAM") for fact in record.under if fact.tag in tags
+    ]
     assert len(facts) == 19
     assert all(fact["SOUR"][0] == source.id and fact["SOUR.PAGE"] and fact["SOUR.DATA.TEXT"] for fact in facts)
     samuel = tree.person("Samuel Holden Reed")
@@ -68,22 +70,24 @@ def test_each_fact_cites_its_source_place_and_words(shelf, reeds, version):
         ("30 June, 171", "(30 June, 171)", "", "30 June, 171"),
     ],
 )
-def test_dates(shelf, printed, five, seven, phrase):
-    shelf.load(f"{{Name:Ezra Reed}}, d. {{Death.Date:{printed}}}.", year=1850)
-    assert shelf.gedcom()["INDI.DEAT.DATE"] == [five]
-    tree = shelf.gedcom("gedcom7")
+def test_dates(library, printed, five, seven, phrase):
+    library.load(f"{{Name:Ezra Reed}}, d. {{Death.Date:{printed}}}.", year=1850)
+    assert library.gedcom()["INDI.DEAT.DATE"] == [five]
+    tree = library.gedcom("gedcom7")
     assert (tree["INDI.DEAT.DATE"], tree["INDI.DEAT.DATE.PHRASE"]) == ([seven], [phrase] if phrase else [])
 
 
-def test_hedges_inferences_and_corrections_are_marked(shelf, reeds, version):
+def test_hedges_inferences_and_corrections_are_marked(library, reeds, version):
     def hedged(records):
         hannah, caleb = records[2:4]
-        fields = tuple(own._replace(hedge="probably") if own.path == "Baptism.Date" else own for own in hannah.fields)
+        fields = tuple(
+            field._replace(hedge="probably") if field.path == "Baptism.Date" else field for field in hannah.fields
+        )
         return [*records[:2], hannah._replace(fields=fields), caleb._replace(hedge="adopted"), *records[4:]]
 
-    graph = shelf.load(reeds, revise=hedged)
-    shelf.kg.correct("value", shelf.record(graph, "Caleb").iri, path="Birth.Date", value="July 1786", by="Ann")
-    tree = shelf.gedcom(version)
+    graph = library.load(reeds, revise=hedged)
+    library.kg.correct("value", library.record(graph, "Caleb").iri, path="Birth.Date", value="July 1786", by="Ann")
+    tree = library.gedcom(version)
     hannah, caleb = tree.person("Hannah Reed"), tree.person("Caleb")
     assert (hannah["BAPM.NOTE"], hannah["BAPM.SOUR.QUAY"]) == (['Of the date, the source says "probably".'], ["1"])
     assert hannah["NAME.SOUR.DATA.TEXT"] == ["Hannah", "Ezra Reed"]
@@ -94,44 +98,44 @@ def test_hedges_inferences_and_corrections_are_marked(shelf, reeds, version):
     assert (caleb["BIRT.SOUR.NOTE"], caleb["BIRT.NOTE"]) == (["The date was corrected by Ann."], [])
 
 
-def test_linked_observations_are_one_person(shelf, reeds, version):
-    first = shelf.load(reeds, "a.txt")
-    second = shelf.load(
+def test_linked_observations_are_one_person(library, reeds, version):
+    first = library.load(reeds, "a.txt")
+    second = library.load(
         "{Name:Ezrah Reed}, b. {Birth.Date:1745}, d. {Death.Date:1801}; m. {Marriage.Spouse.Name:Mary Ash} at "
         "{Marriage.Place:Kent}.\n  {Name:Hannah}, d. {Death.Date:1850}.\n  {Name:Tabitha}, b. {Birth.Date:1771}.",
         "b.txt",
     )
-    ezras, hannahs = ([shelf.record(own, words).iri for own in (first, second)] for words in ("Ezra", "Hannah"))
-    shelf.link(ezras, hannahs, [f"{own}/Marriage/Spouse" for own in ezras])
-    tree = shelf.gedcom(version)
+    ezras, hannahs = ([library.record(graph, words).iri for graph in (first, second)] for words in ("Ezra", "Hannah"))
+    library.link(ezras, hannahs, [f"{ezra}/Marriage/Spouse" for ezra in ezras])
+    tree = library.gedcom(version)
     assert len(tree.names) == 10
     assert ("Ezrah Reed", "Mary Ash", ["Samuel Holden Reed", "Hannah Reed", "Tabitha Reed"]) in tree.families
     ezra = tree.person("Ezrah Reed")
     assert (ezra["NAME"], ezra["DEAT.DATE"]) == (["Ezrah /Reed/", "Ezra /Reed/"], ["1801"])
     assert (ezra["BIRT.SOUR"], ezra["BIRT.NOTE"]) == (["@S2@", "@S1@"], ['The date is also given as "1745".'])
-    assert [own.value for own in tree.ids[ezra["FAMS"][0]].all("MARR")[0].under[:2]] == ["1766", "Kent"]
-    assert len(shelf.gedcom(version, "b.txt").names) == 4
+    assert [line.value for line in tree.ids[ezra["FAMS"][0]].all("MARR")[0].under[:2]] == ["1766", "Kent"]
+    assert len(library.gedcom(version, "b.txt").names) == 4
 
 
-def test_a_blank_that_the_user_added_is_a_fact(shelf, version):
+def test_a_blank_that_the_user_added_is_a_fact(library, version):
     shape = load_shape("family").with_blank("Head", "Religion").with_blank("Head", "Will.Witness")
     marked = "{Name:Ezra Reed}, a {Religion:Quaker}, d. {Death.Date:1801}; will seen by {Will.Witness:Amos Hale}."
-    shelf.load(marked, shape=shape)
-    ezra = shelf.gedcom(version).person("Ezra Reed")
+    library.load(marked, shape=shape)
+    ezra = library.gedcom(version).person("Ezra Reed")
     assert dict(zip(ezra["FACT.TYPE"], ezra["FACT"], strict=True)) == {
         "Religion": "Quaker",
         "Will Witness": "Amos Hale",
     }
 
 
-def test_awkward_values_stay_values(shelf, version):
+def test_awkward_values_stay_values(library, version):
     place, given = "@I1@ Long" + " Acre" * 60, " ".join(["Ezra"] * 40)
-    shelf.load(
+    library.load(
         f"{{Name:{given}}} {{Surname:Re/ed}}, of {{Residence:{place}}}, "
         f"a {{Occupation:cooper|0 TRLR\x07}}, d. {{Death.Date:1801}}",
         title="me@example.org\n0 TRLR",
     )
-    tree = shelf.gedcom(version)
+    tree = library.gedcom(version)
     assert tree["INDI.NAME"][0].count("/") == 2
     assert tree["INDI.RESI.SOUR.DATA.TEXT"] == [place]
     assert (tree["INDI.OCCU"], tree["SOUR.TITL"]) == (["cooper 0 TRLR"], ["me@example.org 0 TRLR"])
@@ -144,10 +148,10 @@ def test_a_long_text_comes_back_whole(text):
     assert all(len(value) <= 247 and not value.endswith(" ") for value in values)
 
 
-def test_a_store_with_no_people_is_refused_and_leaves_no_file(shelf, tmp_path):
-    shelf.load("{Name:Reed}, {Activity:cooper}", shape="directory", kinds=["Entry"])
+def test_a_store_with_no_people_is_refused_and_leaves_no_file(library, tmp_path):
+    library.load("{Name:Reed}, {Activity:cooper}", shape="directory", kinds=["Entry"])
     with pytest.raises(InputError, match="no people"):
-        export(shelf.kg, tmp_path / "tree.ged")
+        export(library.kg, tmp_path / "tree.ged")
     assert not [*tmp_path.iterdir()]
 
 
@@ -162,9 +166,9 @@ def test_gramps_imports_a_real_book_and_counts_the_same(corpus, kgplugin, progra
     assert done.stderr == f"Wrote {people} people in {families} families.\n"
     assert families > 30 and any("scan 2" in page for page in tree["INDI.NAME.SOUR.PAGE"])
 
-    own = {"GRAMPSHOME": str(tmp_path), "HOME": str(tmp_path), "LANG": "C.UTF-8", "PATH": os.defpath}
+    environment = {"GRAMPSHOME": str(tmp_path), "HOME": str(tmp_path), "LANG": "C.UTF-8", "PATH": os.defpath}
     command = [program("gramps"), "-q", "-i", "tree.ged", "-e", "tree.gramps"]
-    done = subprocess.run(command, cwd=tmp_path, env=own, capture_output=True, encoding="utf-8", check=True)
+    done = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, encoding="utf-8", check=True)
     assert "No errors detected" in done.stdout + done.stderr
     imported = gzip.decompress((tmp_path / "tree.gramps").read_bytes()).decode()
     assert (imported.count("<person "), imported.count("<family ")) == (people, families)

@@ -22,20 +22,20 @@ def modern():
 """  # noqa: E501
 
 
-def test_nothing_of_the_living_is_written(shelf, modern, version):
-    graph = shelf.load(modern, year=NOW - 1)
-    shelf.kg.correct("value", shelf.record(graph, "Ezra").iri, path="Occupation", value="cooper")
-    tree = shelf.gedcom(version)
+def test_nothing_of_the_living_is_written(library, modern, version):
+    graph = library.load(modern, year=NOW - 1)
+    library.kg.correct("value", library.record(graph, "Ezra").iri, path="Occupation", value="cooper")
+    tree = library.gedcom(version)
     assert tree.names == ["Ezra Reed", "Caleb Oakes", "Hannah Reed"]
     assert tree.families == [("Ezra Reed", "", ["Hannah Reed"])]
     assert str(tree.summary) == "3 people in 1 family; withheld 5 people who may be alive"
     secrets = ["zelda", "quill", "secretville", "yvonne", "wilbur", "vera", "xanthe", str(NOW - 63), str(NOW - 60)]
-    assert [own for own in secrets if own in tree.text.lower()] == []
+    assert [secret for secret in secrets if secret in tree.text.lower()] == []
     assert tree.person("Ezra Reed")["OCCU"] == ["cooper"]
 
-    whole = shelf.gedcom(version, include_living=True)
+    whole = library.gedcom(version, include_living=True)
     assert (len(whole.names), whole.summary.withheld) == (8, 0)
-    assert all(own in whole.text.lower() for own in secrets)
+    assert all(secret in whole.text.lower() for secret in secrets)
 
 
 @pytest.mark.parametrize(
@@ -58,33 +58,35 @@ def test_nothing_of_the_living_is_written(shelf, modern, version):
         (f"{{Name:Eli Lee}}, {born(300)}\n  {{Name:Asa}}, m. {{Marriage.Date:{NOW - 30}}}", 1),
     ],
 )
-def test_who_is_known_to_be_dead(shelf, marked, shown):
-    shelf.load(marked)
-    tree = shelf.gedcom()
-    assert (len(tree.names), tree.summary.withheld) == (shown, len(shelf.kg.query("people")) - shown)
+def test_who_is_known_to_be_dead(library, marked, shown):
+    library.load(marked)
+    tree = library.gedcom()
+    assert (len(tree.names), tree.summary.withheld) == (shown, len(library.kg.query("people")) - shown)
 
 
-def test_an_old_book_has_nobody_alive_unless_its_dates_say_otherwise(shelf):
-    shelf.load(f"{{Name:Ann Lee}}, of 1850\n{{Name:Eli Ash}}, {born(60)}\n  {{Name:Asa}}\n    {{Name:Vera}}", year=1876)
-    assert shelf.gedcom().names == ["Ann Lee"]
+def test_an_old_book_has_nobody_alive_unless_its_dates_say_otherwise(library):
+    library.load(
+        f"{{Name:Ann Lee}}, of 1850\n{{Name:Eli Ash}}, {born(60)}\n  {{Name:Asa}}\n    {{Name:Vera}}", year=1876
+    )
+    assert library.gedcom().names == ["Ann Lee"]
 
 
 @pytest.mark.parametrize(("dates", "shown"), [(20, False), (120, True)])
-def test_many_dates_tell_the_age_of_a_book(shelf, dates, shown):
-    shelf.load("\n".join(["{Name:Ann Lee}", *(f"{{Name:Eli Ash}}, {born(150 + ago)}" for ago in range(dates))]))
-    assert ("Ann Lee" in shelf.gedcom().names) is shown
+def test_many_dates_tell_the_age_of_a_book(library, dates, shown):
+    library.load("\n".join(["{Name:Ann Lee}", *(f"{{Name:Eli Ash}}, {born(150 + ago)}" for ago in range(dates))]))
+    assert ("Ann Lee" in library.gedcom().names) is shown
 
 
-def test_another_book_may_show_that_someone_has_died(shelf):
-    first = shelf.load(f"{{Name:Ann Lee}}, {born(80)}", "a.txt")
-    second = shelf.load(f"In memory of {{Name:Ann Lee}}, who d. {{Death.Date:{NOW - 2}}}", "b.txt")
-    assert shelf.gedcom()["INDI.BIRT.DATE"] == []
-    shelf.link([shelf.record(own, "Ann").iri for own in (first, second)])
-    assert shelf.gedcom()["INDI.BIRT.DATE"] == [str(NOW - 80)]
+def test_another_book_may_show_that_someone_has_died(library):
+    first = library.load(f"{{Name:Ann Lee}}, {born(80)}", "a.txt")
+    second = library.load(f"In memory of {{Name:Ann Lee}}, who d. {{Death.Date:{NOW - 2}}}", "b.txt")
+    assert library.gedcom()["INDI.BIRT.DATE"] == []
+    library.link([library.record(graph, "Ann").iri for graph in (first, second)])
+    assert library.gedcom()["INDI.BIRT.DATE"] == [str(NOW - 80)]
 
 
-def test_the_command_counts_them(kgplugin, modern, shelf, tmp_path):
-    with (folder := type(shelf)(tmp_path / "family.kg")).kg:
+def test_the_command_counts_them(kgplugin, modern, library, tmp_path):
+    with (folder := type(library)(tmp_path / "family.kg")).kg:
         folder.load(modern)
     done = kgplugin("export", "--store", tmp_path / "family.kg", "--format", "gedcom")
     assert done.stdout.startswith("0 HEAD\n") and "Zelda" not in done.stdout
@@ -129,15 +131,15 @@ ANNE = f"{{Name:Anne Lee}}, {born(70)}"
         ),
     ],
 )
-def test_only_a_death_that_is_beyond_doubt_theirs_counts(shelf, marked, shown):
-    shelf.load(marked)
-    assert shelf.gedcom().names == shown
+def test_only_a_death_that_is_beyond_doubt_theirs_counts(library, marked, shown):
+    library.load(marked)
+    assert library.gedcom().names == shown
 
 
-def test_a_check_settles_whose_death_it_is(shelf):
-    graph = shelf.load(f"{NORA}; m. {SPOUSE}; {died(5)}")
-    shelf.kg.correct("check", shelf.record(graph, "Nora").iri)
-    assert shelf.gedcom().names == ["Nora Lee"]
+def test_a_check_settles_whose_death_it_is(library):
+    graph = library.load(f"{NORA}; m. {SPOUSE}; {died(5)}")
+    library.kg.correct("check", library.record(graph, "Nora").iri)
+    assert library.gedcom().names == ["Nora Lee"]
 
 
 OLD_BOOK = "{Name:Ann Lee}\n" + "".join(f"{{Name:Eli Ash}}, b. {{Birth.Date:{1700 + n}}}\n" for n in range(120))
@@ -153,32 +155,32 @@ OLD_BOOK = "{Name:Ann Lee}\n" + "".join(f"{{Name:Eli Ash}}, b. {{Birth.Date:{170
         f"{{Name:Kim Oakes}}\n{{Name:Vera Pike}}, {born(40)}\n{{Name:Jo Oakes}}",
     ],
 )
-def test_an_old_books_year_does_not_cover_its_supplement(shelf, supplement, year):
-    shelf.load(OLD_BOOK + supplement, year=year)
-    tree = shelf.gedcom()
+def test_an_old_books_year_does_not_cover_its_supplement(library, supplement, year):
+    library.load(OLD_BOOK + supplement, year=year)
+    tree = library.gedcom()
     assert "Ann Lee" in tree.names and "Kim" not in tree.text and "Jo " not in tree.text
 
 
-def test_one_misread_year_or_an_old_supplement_hides_few(shelf):
+def test_one_misread_year_or_an_old_supplement_hides_few(library):
     book = OLD_BOOK.replace("1750", "1950") + "\nSUPPLEMENT\n{Name:Kim Oakes}\n{Name:Asa Ash}, b. {Birth.Date:1850}"
-    shelf.load(book, year=1876)
-    assert {"Ann Lee", "Kim Oakes"} < set(shelf.gedcom().names)
+    library.load(book, year=1876)
+    assert {"Ann Lee", "Kim Oakes"} < set(library.gedcom().names)
 
 
 @pytest.mark.parametrize("format", FORMATS)
-def test_every_export_says_how_many_may_be_alive(shelf, modern, format):
-    graph = shelf.load(modern)
-    shelf.exported(format, include_living=True)
-    assert shelf.summary.living == 5 and "includes 5 people who may be alive" in str(shelf.summary)
-    shelf.kg.correct("check", shelf.record(graph, "Vera").iri)
-    shelf.exported(format, include_living=True, only_checked=True)
-    assert shelf.summary.living == 1
+def test_every_export_says_how_many_may_be_alive(library, modern, format):
+    graph = library.load(modern)
+    library.exported(format, include_living=True)
+    assert library.summary.living == 5 and "includes 5 people who may be alive" in str(library.summary)
+    library.kg.correct("check", library.record(graph, "Vera").iri)
+    library.exported(format, include_living=True, only_checked=True)
+    assert library.summary.living == 1
 
 
-def test_a_graph_of_links_holds_people_too(shelf):
-    graphs = [shelf.load(f"{NORA}, of {book}\n{{Name:Kim {book}}}", f"{book}.txt") for book in ("Ash", "Pike")]
-    shelf.link([shelf.record(graph, "Nora").iri for graph in graphs])
-    shelf.exported("trig", "https://kgplugin.example/graph/links")
-    assert shelf.summary.living == 1
-    shelf.exported("csv")
-    assert shelf.summary.living == 3
+def test_a_graph_of_links_holds_people_too(library):
+    graphs = [library.load(f"{NORA}, of {book}\n{{Name:Kim {book}}}", f"{book}.txt") for book in ("Ash", "Pike")]
+    library.link([library.record(graph, "Nora").iri for graph in graphs])
+    library.exported("trig", "https://kgplugin.example/graph/links")
+    assert library.summary.living == 1
+    library.exported("csv")
+    assert library.summary.living == 3

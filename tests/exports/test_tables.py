@@ -17,10 +17,10 @@ def parquet_rows(data):
     return parquet.read_table(io.BytesIO(data)).to_pylist()
 
 
-def test_a_row_for_each_record_of_a_family(shelf, reeds):
-    shelf.load(reeds, title="The Reeds")
-    ezra, child, hannah, _, head = rows = parquet_rows(shelf.exported("parquet"))
-    assert str(shelf.summary) == "5 records"
+def test_a_row_for_each_record_of_a_family(library, reeds):
+    library.load(reeds, title="The Reeds")
+    ezra, child, hannah, _, head = rows = parquet_rows(library.exported("parquet"))
+    assert str(library.summary) == "5 records"
     assert [*ezra][:8] == [
         "record",
         "kind",
@@ -51,49 +51,49 @@ def test_a_row_for_each_record_of_a_family(shelf, reeds):
     def as_text(cell):
         return "" if cell is None else "false" if cell is False else str(cell)
 
-    assert csv_rows(shelf.exported("csv")) == [{name: as_text(cell) for name, cell in row.items()} for row in rows]
+    assert csv_rows(library.exported("csv")) == [{name: as_text(cell) for name, cell in row.items()} for row in rows]
 
 
-def test_shapes_share_a_table_and_linked_people_are_named(shelf, reeds):
-    graph = shelf.load(reeds, "a.txt")
+def test_shapes_share_a_table_and_linked_people_are_named(library, reeds):
+    graph = library.load(reeds, "a.txt")
     entry = "{Name:Reed}, {Activity:cooper}, {Activity[2]:carter}, {Address.Street:Mill Lane}; {Address[2].Street:Quay}"
-    shelf.load(entry, "b.txt", shape="directory", kinds=["Entry"])
-    shelf.link([shelf.record(graph, "Ezra").iri])
-    ezra, *_, reed = parquet_rows(shelf.exported("parquet"))
+    library.load(entry, "b.txt", shape="directory", kinds=["Entry"])
+    library.link([library.record(graph, "Ezra").iri])
+    ezra, *_, reed = parquet_rows(library.exported("parquet"))
     assert (ezra["linked_person"], ezra["activity"]) == ("urn:person:0", None)
-    assert [reed[own] for own in ("name", "activity", "address_2_street")] == ["Reed", "cooper | carter", "Quay"]
-    assert "birth_date" not in csv_rows(shelf.exported("csv", "b.txt"))[0]
+    assert [reed[column] for column in ("name", "activity", "address_2_street")] == ["Reed", "cooper | carter", "Quay"]
+    assert "birth_date" not in csv_rows(library.exported("csv", "b.txt"))[0]
 
 
-def test_a_publication_is_one_row_and_a_long_one_loses_nothing(shelf):
+def test_a_publication_is_one_row_and_a_long_one_loses_nothing(library):
     body = "Intime-se a parte. " * 2000
-    shelf.load(f"{{Title:VARA CÍVEL}}|{{Body:{body}}}|12|{{Body:Cumpra-se.}}", shape="journal", kinds=["Publication"])
-    [row], [whole] = csv_rows(shelf.exported("csv")), parquet_rows(shelf.exported("parquet"))
+    library.load(f"{{Title:VARA CÍVEL}}|{{Body:{body}}}|12|{{Body:Cumpra-se.}}", shape="journal", kinds=["Publication"])
+    [row], [whole] = csv_rows(library.exported("csv")), parquet_rows(library.exported("parquet"))
     assert row["body"] + row["body_continued_1"] == whole["body"] == f"{body}Cumpra-se."
     assert (len(row["body"]), row["title"]) == (LONGEST_CELL, "VARA CÍVEL")
 
 
-def test_a_shape_of_ones_own_keeps_its_types_and_names(shelf):
+def test_a_shape_of_ones_own_keeps_its_types_and_names(library):
     shape = Shape.empty("ships").with_kind("Ship").with_blank("Ship", "Tons", datatype="integer")
     shape = shape.with_blank("Ship", "Page").with_blank("Ship", "HomePort").with_blank("Ship", "Crew[2].Name")
     crew = ", ".join(f"{{Crew[{number}].Name:Hand {number}}}" for number in range(1, 23))
-    shelf.load(f"{{Tons:1,250}} tons, {{Page:7}}, of {{HomePort:Hull}}: {crew}", shape=shape, kinds=["Ship"])
-    [row] = parquet_rows(shelf.exported("parquet"))
+    library.load(f"{{Tons:1,250}} tons, {{Page:7}}, of {{HomePort:Hull}}: {crew}", shape=shape, kinds=["Ship"])
+    [row] = parquet_rows(library.exported("parquet"))
     assert (row["tons"], row["page_field"], row["page"], row["home_port"]) == (1250, "7", None, "Hull")
     assert (row["crew_19_name"], row["crew_20_name"]) == ("Hand 19", "Hand 20 | Hand 21 | Hand 22")
 
 
 @pytest.mark.parametrize("value", ["=1+1", "+1+1", "-1+1", "@SUM(A1)", "＝1+1", "x;=1+1;y", 'x;"=1+1";y'])
-def test_no_cell_is_a_formula(shelf, value):
-    shelf.load(f"{{Name:{value}}}", name="\t=2+2\r=3.txt", shape="directory", kinds=["Entry"])
-    data = shelf.exported("csv")
+def test_no_cell_is_a_formula(library, value):
+    library.load(f"{{Name:{value}}}", name="\t=2+2\r=3.txt", shape="directory", kinds=["Entry"])
+    data = library.exported("csv")
     assert data.startswith(b"\xef\xbb\xbf") and data.count(b"\r") == 2
     for delimiter in ",;":
         cells = [cell for row in csv.reader(io.StringIO(data.decode()), delimiter=delimiter) for cell in row]
         assert not [cell for cell in cells if cell.lstrip(' \t"').startswith(("=", "+", "-", "@", "＝"))]
-    assert csv_rows(data)[0]["name"].replace("'", "") == parquet_rows(shelf.exported("parquet"))[0]["name"] == value
+    assert csv_rows(data)[0]["name"].replace("'", "") == parquet_rows(library.exported("parquet"))[0]["name"] == value
 
 
-def test_no_records_give_an_empty_table(shelf):
-    assert csv_rows(shelf.exported("csv")) == parquet_rows(shelf.exported("parquet")) == []
-    assert shelf.exported("csv").startswith(b"\xef\xbb\xbfrecord,kind,")
+def test_no_records_give_an_empty_table(library):
+    assert csv_rows(library.exported("csv")) == parquet_rows(library.exported("parquet")) == []
+    assert library.exported("csv").startswith(b"\xef\xbb\xbfrecord,kind,")

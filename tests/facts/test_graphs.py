@@ -52,10 +52,10 @@ def test_validation_finds_a_fault(graph):
 
 def test_values_are_cleaned_and_dates_are_typed(graph):
     book = graph("{Name:Abi-|gail  Hale}, b. {Birth.Date:abt.|July 1745}, d. {Death.Date:June, 181}")
-    [own] = book.about("Abigail Hale")
-    assert (own["birthDate"], own["birthYear"], own["birthQualifier"]) == ("1745-07", 1745, "about")
+    [abigail] = book.about("Abigail Hale")
+    assert (abigail["birthDate"], abigail["birthYear"], abigail["birthQualifier"]) == ("1745-07", 1745, "about")
     assert b'"1745-07"^^<http://www.w3.org/2001/XMLSchema#gYearMonth>' in book.made.nquads
-    assert (own["deathDate"], own.get("deathYear")) == ("June, 181", None)
+    assert (abigail["deathDate"], abigail.get("deathYear")) == ("June, 181", None)
     assert book.column("provenance", "value", property=BIRTH) == ["abt. July 1745"]
 
 
@@ -141,9 +141,9 @@ def test_any_records_give_a_conforming_graph_that_loses_no_field(entries):
     assert facts.validate(made.nquads, load_shape("family")) == []
     cited = {facts.span_of(quad.subject.value) for quad in ox.parse(made.nquads, ox.RdfFormat.N_QUADS)} - {None}
     told = {span[1] for span in cited} | {
-        own.start for no in made.refused for own in ([no.field] if no.field else no.record.fields)
+        field.start for no in made.refused for field in ([no.field] if no.field else no.record.fields)
     }
-    assert {own.start for record in records for own in record.fields if len(record.fields) > 1} <= told
+    assert {field.start for record in records for field in record.fields if len(record.fields) > 1} <= told
 
 
 def test_iris_lead_back():

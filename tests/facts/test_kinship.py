@@ -83,7 +83,7 @@ def test_dates_that_disagree_are_both_cited_and_flagged(graph):
 def test_a_couple_named_again_is_one_couple_within_a_generation(graph, year, couples):
     line = "{{Name:{}}}, b. {{Birth.Date:{}}}, of {{Parent.Name:John}} and {{Parent[2].Name:Mary Hale}}\n"
     book = graph(line.format("Ann Hale", 1770) + line.format("Levi Hale", year))
-    assert [own["familyName"] for own in book.about("John")] == ["Hale"] * couples
+    assert [person["familyName"] for person in book.about("John")] == ["Hale"] * couples
 
 
 @pytest.mark.parametrize(
@@ -188,7 +188,7 @@ def test_a_middle_name_taken_for_a_surname_gives_way_to_the_father_s(graph):
 {Name:AMOS HALE}, b. {Birth.Date:May 2, 1772}, son of {Parent.Name:Levi Thorn}, m. {Marriage.Spouse.Name:Ann Oakes}
   {Name:Ruth}
 """)
-    assert [own["familyName"] for name in ("AMOS HALE", "Ruth") for own in book.about(name)] == ["Thorn", "Thorn"]
+    assert [person["familyName"] for name in ("AMOS HALE", "Ruth") for person in book.about(name)] == ["Thorn", "Thorn"]
 
 
 def test_in_a_book_that_prints_surnames_a_second_given_name_is_not_one(graph):
@@ -204,7 +204,9 @@ def test_a_cue_outweighs_a_name(graph):
 
 
 def test_an_adopted_child_keeps_the_hedge_and_gets_no_surname(graph):
-    book = graph("{Name:Amos Thorn}\n  {Name:Ann}", change=lambda own: [own[0], own[1]._replace(hedge="adopted")])
+    book = graph(
+        "{Name:Amos Thorn}\n  {Name:Ann}", change=lambda records: [records[0], records[1]._replace(hedge="adopted")]
+    )
     assert book.column("children", "hedge") == ["adopted"]
     assert "familyName" not in book.about("Ann")[0]
 
@@ -281,7 +283,7 @@ def test_descendants_run_over_five_generations_of_a_whole_book(whole):
 def test_a_head_and_his_wife_are_the_couple_that_later_heads_name(whole):
     book = whole("horton")
     fathers, mothers = (
-        book.column("children", "parent", parentName=own) for own in ("Isaac S. Horton", "Hannah Elliott")
+        book.column("children", "parent", parentName=name) for name in ("Isaac S. Horton", "Hannah Elliott")
     )
     assert len(set(fathers)) == 1
     assert len(fathers) >= 12

@@ -2,7 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kgplugin.facts import Name, compare_given, given_key, sex_of, split_name
+from kgplugin.facts import Name, given_key, sex_of, split_name
+from kgplugin.facts.comparison.names import compare_given
 
 NAMES = {
     "Ruth": Name(given="Ruth"),

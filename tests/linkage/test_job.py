@@ -48,7 +48,7 @@ def test_a_reconstruction_has_the_fullest_values_and_no_disputed_date(family):
 
 def test_the_sources_stay_as_they_were_and_a_second_run_gives_the_same(family):
     def triples(graph):
-        return {own for own in family.kg.triples(graph) if "startedAtTime" not in own.predicate.value}
+        return {triple for triple in family.kg.triples(graph) if "startedAtTime" not in triple.predicate.value}
 
     before = [*map(triples, iris("a", "b"))]
     family.link()
@@ -119,7 +119,7 @@ def test_decisions_override_are_kept_and_hold_through_third_parties(family):
     assert "a1 b1" not in family.pairs("possible-links")
     assert family.link(same=[iris("b1", "c2")]) == {"a1 c1", "b1 c2"}
     assert "is not obeyed" in str(family.report)
-    family.kg.forget(*(own.id for own in family.kg.corrections()))
+    family.kg.forget(*(correction.id for correction in family.kg.corrections()))
     assert family.link() == {"a1 b1 c1"}
 
 

@@ -1,4 +1,4 @@
-"""GEDCOM 5.5.1 and 7. Graphs give observations, those a tree, the tree structures, and those lines."""
+"""GEDCOM 5.5.1 and 7. The steps: graphs, observations, a tree, GEDCOM structures, lines."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace

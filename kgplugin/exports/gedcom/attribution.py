@@ -27,7 +27,7 @@ _WORD = re.compile(r"(?<!\w)[^\W\d_]+|[*†+×∞~&]")
 
 
 def is_their_death(person: Person, observation: Observation, date: Citation) -> bool:
-    """Of a death or a burial. A user's word settles it."""
+    """Whether the date of a death or burial is beyond doubt this person's. A user's word settles it."""
     record = date.book.record_at(date.start)
     if date.corrected_by or (record and record.checked and not date.inferred):
         return True
@@ -63,7 +63,7 @@ def is_their_death(person: Person, observation: Observation, date: Citation) -> 
 
 
 def may_be_anothers_birth(observation: Observation, date: Citation) -> bool:
-    """As in "Janice, widow of Tom Reese, b. 1910"."""
+    """Whether a spouse or sibling is named before the birth: "Nora, widow of Eli Ash, b. 1910"."""
     record, name = date.book.record_at(date.start), _name_before(observation, date)
     if date.corrected_by or not record or record.checked or not name:
         return False
@@ -86,7 +86,7 @@ def _cited(observations: Iterable[Observation], *properties: str) -> list[Citati
 
 
 def _is_a_place(place: Citation) -> bool:
-    """And not a relative who was read as one."""
+    """Whether a place is surely not a relative who was read as one."""
     before = place.book.text[max(0, place.start - 20) : place.start]
     if not cues("kin", "wife", "husband").isdisjoint(word for word in _WORD.findall(plain(place.quote)) if word[1:]):
         return False
@@ -97,7 +97,7 @@ def _is_a_place(place: Citation) -> bool:
 
 
 def _has_label(after: str) -> bool:
-    """As in "d. 2010 (her husband)"."""
+    """Whether a bracket says whose date it is: "d. 2010 (her husband)"."""
     label = re.match(r"\W{0,2}[(\[]([^)\]]*)", after)
     return bool(label and not cues("kin", "wife", "husband").isdisjoint(_WORD.findall(plain(label[1]))))
 

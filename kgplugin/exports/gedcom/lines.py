@@ -39,8 +39,8 @@ def written(line: Line, seven: bool, level: int = 0) -> Iterator[str]:
         pieces = _PIECE.findall(text) if tag in CONTINUED else [cut(text, SHORTER.get(tag, LONGEST))]
         for index, piece in enumerate(pieces):
             yield f"{f'{level + 1} CONC' if index else f'{level} {tag}'} {piece.replace('@', '@@')}\n"
-    for own in under:
-        yield from written(own, seven, level + 1)
+    for inner in under:
+        yield from written(inner, seven, level + 1)
 
 
 def cut(text: str, longest: int) -> str:

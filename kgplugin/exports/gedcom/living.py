@@ -11,7 +11,7 @@ import heapq
 import math
 import re
 from collections.abc import Iterator
-from itertools import count
+from itertools import chain, count
 
 from kgplugin.exports.gedcom.attribution import is_their_death, may_be_anothers_birth
 from kgplugin.exports.gedcom.observations import Book, Citation
@@ -54,23 +54,23 @@ class Privacy:
         return cited.book in self._supplements and cited.start in self._supplements[cited.book]
 
     def _is_in_supplements(self, person: Person) -> bool:
-        """And nowhere else."""
+        """Whether supplements alone name the person."""
         names = [cited for name in person.facts(NAME) for cited in name.citations]
         places = names or [entry for seen in person.observations for entry in seen.entries]
         return bool(places) and all(map(self._is_in_supplement, places))
 
     def _withhold(self, person: Person) -> None:
-        observations = [*person.observations, *(one for own in person.observations for one in own.marriages)]
-        self._withheld.update(own.iri for own in observations)
-        facts = (fact for own in observations for held in own.facts.values() for fact in held if fact.value)
+        observations = [*person.observations, *(one for seen in person.observations for one in seen.marriages)]
+        self._withheld.update(seen.iri for seen in observations)
+        facts = (fact for seen in observations for held in seen.facts.values() for fact in held if fact.value)
         for cited in (cited for fact in facts for cited in fact.citations if cited.quote and not cited.inferred):
             mask = self._masks.setdefault(cited.book, bytearray())
             mask.extend(bytes(max(0, cited.end - len(mask))))
             mask[cited.start : cited.end] = b"\1" * (cited.end - cited.start)
 
     def withholds(self, observed: Observed) -> bool:
-        """A person, or a marriage of one."""
-        return any(own.iri in self._withheld for own in observed.observations)
+        """Whether this is a person who may be alive, or a marriage of one."""
+        return any(seen.iri in self._withheld for seen in observed.observations)
 
     def may_quote(self, cited: Citation) -> bool:
         """Not if any of the words say something of a person who is withheld."""
@@ -86,7 +86,7 @@ class Privacy:
 
 
 def _has_died(person: Person) -> bool:
-    """Not on a place alone, a hedge, or "d. after 1990", which says only that they were living then."""
+    """Whether a book dates their death. Not on a place alone, a hedge, or "d. after 1990"."""
     born = min((date.year for date in person.dates(BIRTH, BAPTISM)), default=0)
     return any(
         not cited.hedge and is_their_death(person, observation, cited)
@@ -105,18 +105,16 @@ def _has_anothers_birth(person: Person) -> bool:
 
 
 def _latest(dates: list[Date]) -> float:
-    return max((own.until or own.year + LEEWAY.get(own.qualifier, 0) for own in dates), default=math.inf)
+    return max((date.until or date.year + LEEWAY.get(date.qualifier, 0) for date in dates), default=math.inf)
 
 
 def _printing_years(tree: Tree) -> dict[Book, float]:
     years: dict[Book, list[int]] = {}
-    for own in (own for observed in (*tree.people, *tree.families) for own in observed.observations):
-        years.setdefault(own.book, []).extend(
-            fact.date.year for held in own.facts.values() for fact in held if fact.date
-        )
-    last = {
-        book: sorted(own)[-1 - int(len(own) * STRAY_DATES)] for book, own in years.items() if len(own) >= MANY_DATES
-    }
+    for observation in (seen for observed in (*tree.people, *tree.families) for seen in observed.observations):
+        facts = chain.from_iterable(observation.facts.values())
+        years.setdefault(observation.book, []).extend(fact.date.year for fact in facts if fact.date)
+    dated = {book: sorted(found) for book, found in years.items() if len(found) >= MANY_DATES}
+    last = {book: found[-1 - int(len(found) * STRAY_DATES)] for book, found in dated.items()}
     return {book: book.source.year or last.get(book, math.inf) + UNTIL_PRINTED for book in years}
 
 
@@ -131,13 +129,13 @@ def _latest_births(
     births: dict[Person | Family, float] = {}
     settled: set[Person] = set()
     for person in tree.people:
-        own = _latest(person.dates(BIRTH) or person.dates(BAPTISM))
-        married = _latest([date for family in person.partner_in for date in family.dates(WEDDING)]) - YOUNGEST
-        if since - WIDEST_GAP <= own < since and _has_anothers_birth(person):
-            own += WIDEST_GAP
-        elif own < math.inf or since <= married < math.inf:
+        born = _latest(person.dates(BIRTH) or person.dates(BAPTISM))
+        married = _latest(person.weddings) - YOUNGEST
+        if since - WIDEST_GAP <= born < since and _has_anothers_birth(person):
+            born += WIDEST_GAP
+        elif born < math.inf or since <= married < math.inf:
             settled.add(person)
-        births[person] = own if own < math.inf else min(married, _latest(person.dates(DEATH, BURIAL)))
+        births[person] = born if born < math.inf else min(married, _latest(person.dates(DEATH, BURIAL)))
     for family in tree.families:
         deaths = [_latest(partner.dates(DEATH, BURIAL)) for partner in family.partners]
         births[family] = min(_latest(family.dates(WEDDING)) + WIDEST_GAP, min(deaths) + 1)
@@ -145,7 +143,7 @@ def _latest_births(
             births[partner] = min(births[partner], min(deaths) - YOUNGEST)
 
     order, done = count(), set[Person | Family]()
-    queue = [(year, next(order), own) for own, year in births.items() if year < math.inf]
+    queue = [(year, next(order), node) for node, year in births.items() if year < math.inf]
     heapq.heapify(queue)
     while queue:
         year, _, reached = heapq.heappop(queue)
@@ -161,7 +159,7 @@ def _latest_births(
     later = _later_than_their_books(tree, printed, settled) | added
     for person in tree.people:
         if person not in settled and person not in later:
-            births[person] = min(births[person], *(printed[own.book] for own in person.observations))
+            births[person] = min(births[person], *(printed[seen.book] for seen in person.observations))
     return births
 
 
@@ -182,10 +180,8 @@ def _later_than_their_books(tree: Tree, printed: dict[Book, float], dated: set[P
     """A date after a book's year shows that the year does not hold for that person, nor for their undated relatives."""
 
     def is_later(person: Person) -> bool:
-        dates = person.dates(BIRTH, BAPTISM, DEATH, BURIAL) + [
-            one for own in person.partner_in for one in own.dates(WEDDING)
-        ]
-        return any(date.year > printed[own.book] for own in person.observations[:1] for date in dates)
+        dates = person.dates(BIRTH, BAPTISM, DEATH, BURIAL) + person.weddings
+        return any(date.year > printed[seen.book] for seen in person.observations[:1] for date in dates)
 
     waiting = [*filter(is_later, tree.people)]
     reached, seen = set(waiting), set[Family]()

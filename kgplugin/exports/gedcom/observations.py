@@ -95,23 +95,23 @@ class Observer:
         self._document, self._graph, self._records = document, Statements(nquads), records
         self._lines = [] if document.pages else [found.end() for found in re.finditer("\n", document.text)]
         forms = [root.form for root in shape.kinds.values() if root.form and OBSERVATION in root.form.classes]
-        events = [own.form for form in forms for own in form.flat() if own.property == EVENT and own.form]
+        events = [blank.form for form in forms for blank in form.flat() if blank.property == EVENT and blank.form]
         self._of_person, self._of_marriage = _blanks(forms), _blanks(events)
 
     def people(self) -> list[Observation]:
         """In the order of the book."""
         entries: dict[str, list[Citation]] = {}
-        for own in self._records:
-            entries.setdefault(own.subject, []).append(self._cite(own.record.start, own.record.end))
-        ends = {own.record.start: own.record.end for own in self._records}
+        for stored in self._records:
+            entries.setdefault(stored.subject, []).append(self._cite(stored.record.start, stored.record.end))
+        ends = {stored.record.start: stored.record.end for stored in self._records}
         graph, marriages, people = self._graph, dict[str, Observation](), []
         for iri in sorted(graph.instances(OBSERVATION), key=_place):
             person = Observation(iri, self._book, self._facts(iri, self._of_person), entries=entries.get(iri, ()))
             person.name, person.hedge = self._name(person), graph.text(iri, KG + "hedge")
             person.parents, person.spouses = graph.texts(iri, PARENT), graph.texts(iri, COUPLE)
             events = sorted(graph.texts(iri, EVENT), key=_place)
-            named = [own for fact in person.facts.get(NAME, ()) for own in fact.citations] if events else []
-            starts = [own.start for own in named]
+            named = [cited for fact in person.facts.get(NAME, ()) for cited in fact.citations] if events else []
+            starts = [cited.start for cited in named]
             for event in events:
                 if event not in marriages:
                     marriages[event] = Observation(event, self._book, self._facts(event, self._of_marriage))
@@ -126,7 +126,7 @@ class Observer:
         parts = ("honorificPrefix", "givenName", "familyName", "honorificSuffix")
         title, given, surname, suffix = (self._graph.text(person.iri, SDO + part) for part in parts)
         if not (title or given or surname):
-            given = next((own.value for own in person.facts.get(NAME, ()) if own.citations), "")
+            given = next((fact.value for fact in person.facts.get(NAME, ()) if fact.citations), "")
         return Name(title=title, given=given, surname=surname, suffix=suffix)
 
     def _facts(self, iri: str, blanks: Blanks) -> dict[str, list[Fact]]:
@@ -136,7 +136,7 @@ class Observer:
                 continue
             if blank.form:  # a nested blank that the user added to the form
                 inner = _blanks([blank.form], f"{label}.", nested=False)
-                groups = (self._facts(own, inner).values() for own in sorted(values, key=_place))
+                groups = (self._facts(thing, inner).values() for thing in sorted(values, key=_place))
                 facts[property] = [fact for group in groups for found in group for fact in found]
             else:
                 facts[property] = [*self._values(iri, property, label, blank)]
@@ -144,7 +144,7 @@ class Observer:
 
     def _values(self, iri: str, property: str, label: str, blank: Blank) -> Iterator[Fact]:
         """A printing that gives none of the values is cited under the first."""
-        values: dict[str, list[Citation]] = {own: [] for own in self._graph.texts(iri, property)}
+        values: dict[str, list[Citation]] = {text: [] for text in self._graph.texts(iri, property)}
         first = next(iter(values.values()))
         for evidence in self._graph.evidence(iri, property):
             values.get(evidence.says, first).append(self._cited(evidence))
@@ -168,7 +168,7 @@ class Observer:
 def _blanks(forms: list[Form], above: str = "", nested: bool = True) -> Blanks:
     """All but the ties between people."""
     found: Blanks = {}
-    for path, blank in (own for form in forms for own in form.opened().items()):
+    for path, blank in (opened for form in forms for opened in form.opened().items()):
         if blank.property not in (EVENT, PARENT, COUPLE) and not blank.inverse and (nested or not blank.form):
             found.setdefault(blank.property or "", (above + path, blank))
     return found
@@ -185,5 +185,5 @@ def _date(value: str, qualifier: str, citations: list[Citation]) -> Date | None:
         return parse_date(value)
     year, month, day = map(int, f"{value}-0-0".split("-")[:3])
     date = Date(year, month or None, day or None, qualifier)
-    printed = (parse_date(own.says) for own in citations)
-    return date._replace(dual=any(own and own.dual and own.agrees(date) for own in printed))
+    printed = (parse_date(cited.says) for cited in citations)
+    return date._replace(dual=any(printing and printing.dual and printing.agrees(date) for printing in printed))

@@ -32,7 +32,7 @@ class Structures:
         self._privacy, self._seven = privacy, seven
         people = (person for person in tree.people if not privacy.withholds(person))
         self.people = {person: f"I{number}" for number, person in enumerate(people, 1)}
-        self.families = {own: f"F{number}" for number, own in enumerate(filter(self._is_shown, tree.families), 1)}
+        self.families = {family: f"F{number}" for number, family in enumerate(filter(self._is_shown, tree.families), 1)}
         self._sources: dict[str, tuple[str, Source]] = {}
 
     def _is_open(self, family: Family) -> bool:
@@ -49,9 +49,8 @@ class Structures:
             yield Line("HEAD", "", [Line("GEDC", "", [Line("VERS", "7.0")]), made_by, Line("NOTE", note)])
         else:
             form = Line("GEDC", "", [Line("VERS", "5.5.1"), Line("FORM", "LINEAGE-LINKED")])
-            yield Line(
-                "HEAD", "", [made_by, Line("SUBM", pointer="U1"), form, Line("CHAR", "UTF-8"), Line("NOTE", note)]
-            )
+            header = [made_by, Line("SUBM", pointer="U1"), form, Line("CHAR", "UTF-8"), Line("NOTE", note)]
+            yield Line("HEAD", "", header)
             yield Line("SUBM", "", [Line("NAME", "Unknown")], "U1")
         for person, id in self.people.items():
             yield Line("INDI", "", [*self._person(person)], id)
@@ -75,25 +74,25 @@ class Structures:
         yield from self._added(person, "FACT")
         for family in (family for family in person.child_in if family in self.families):
             yield Line("FAMC", "", [*self._pedigree(person)], self.families[family])
-        yield from (Line("FAMS", pointer=self.families[own]) for own in person.partner_in if own in self.families)
-        for own in person.observations:
-            for number in own.facts.get(NUMBER, ()):
-                yield Line("REFN", number.value, [Line("TYPE", f"No. in {own.book.source.title}")])
+        yield from (Line("FAMS", pointer=id) for id in map(self.families.get, person.partner_in) if id)
+        for observation in person.observations:
+            for number in observation.facts.get(NUMBER, ()):
+                yield Line("REFN", number.value, [Line("TYPE", f"No. in {observation.book.source.title}")])
         if self._seven:
             yield Line("UID", str(uuid.uuid5(uuid.NAMESPACE_URL, person.iri)))
-        for entry in filter(self._privacy.may_quote_entry, (one for own in person.observations for one in own.entries)):
-            yield self._citation(entry.book, entry.page, [entry])
+        entries = filter(self._privacy.may_quote_entry, (one for seen in person.observations for one in seen.entries))
+        yield from (self._citation(entry.book, entry.page, [entry]) for entry in entries)
         yield from self._evidence([fact for fact in person.facts(SEX) if fact.value == person.sex][:1])
 
     def _names(self, observations: list[Observation]) -> Iterator[Line]:
         """One for each spelling among the books, case and punctuation aside. The fullest is first."""
         spellings: dict[tuple[str, str], list[Observation]] = {}
-        for own in observations:
-            spellings.setdefault((folded(own.name.given), folded(own.name.surname)), []).append(own)
+        for seen in observations:
+            spellings.setdefault((folded(seen.name.given), folded(seen.name.surname)), []).append(seen)
         for _, alike in sorted(spellings.items(), key=lambda pair: (not all(pair[0]), -len(pair[1]), -len(pair[0][0]))):
-            name = max((own.name for own in alike), key=lambda own: len("".join(own)))
+            name = max((seen.name for seen in alike), key=lambda parts: len("".join(parts)))
             if any(name := Name(*(part.replace("/", " ").strip() for part in name[:4]))):
-                facts = [fact for own in alike for property in (NAME, SURNAME) for fact in own.facts.get(property, ())]
+                facts = [fact for seen in alike for part in (NAME, SURNAME) for fact in seen.facts.get(part, ())]
                 parts = _filled(NPFX=name.title, GIVN=name.given, SURN=name.surname, NSFX=name.suffix)
                 yield Line("NAME", self._spoken(name), [*parts, *self._evidence(facts)])
 
@@ -105,13 +104,13 @@ class Structures:
         return f"{parts[0]} {parts[1]} {parts[2] and f'/{parts[2]}/'} {parts[3]}"
 
     def _pedigree(self, child: Person) -> Iterator[Line]:
-        if hedge := next((own.hedge for own in child.observations if own.hedge), ""):
+        if hedge := next((seen.hedge for seen in child.observations if seen.hedge), ""):
             for pedigree in [name for name, words in PEDIGREES.items() if words.search(hedge)][:1]:
                 yield Line("PEDI", pedigree.upper() if self._seven else pedigree)
             yield Line("NOTE", f'Of the tie to the parents, the source says "{hedge}".')
 
     def _family(self, family: Family) -> Iterator[Line]:
-        tags = ["WIFE"] if [own.sex for own in family.partners] == ["Female"] else ["HUSB", "WIFE"]
+        tags = ["WIFE"] if [partner.sex for partner in family.partners] == ["Female"] else ["HUSB", "WIFE"]
         children = [child for child in family.children if child in self.people]
         for tag, member in [*zip(tags, family.partners, strict=False), *(("CHIL", child) for child in children)]:
             if member in self.people:
@@ -120,7 +119,7 @@ class Structures:
             under = [*self._event(family, WEDDING)]
             yield Line("MARR", "", under) if under else Line("MARR", "Y", [*self._evidence(family.facts(COUPLE))])
             yield from self._added(family, "EVEN")
-        listed = (own.facts.get(NAME, ()) for child in children for own in child.observations if own.parents)
+        listed = (seen.facts.get(NAME, ()) for child in children for seen in child.observations if seen.parents)
         yield from self._evidence([fact._replace(citations=fact.citations[:1]) for facts in listed for fact in facts])
 
     def _event(self, observed: Observed, event: tuple[str, str]) -> Iterator[Line]:
@@ -135,9 +134,7 @@ class Structures:
         yield from self._evidence(dates + places)
 
     def _added(self, observed: Observed, tag: str) -> Iterator[Line]:
-        held = (
-            facts for own in observed.observations for property, facts in own.facts.items() if property not in _PLACED
-        )
+        held = (facts for seen in observed.observations for iri, facts in seen.facts.items() if iri not in _PLACED)
         for facts in _alike(chain.from_iterable(held)):
             yield Line(tag, facts[0].value, [Line("TYPE", facts[0].label.replace(".", " ")), *self._evidence(facts)])
 
@@ -146,23 +143,23 @@ class Structures:
         hedges: dict[str, None] = {}
         groups: dict[tuple[Book, str, str], list[Citation]] = {}
         for fact in facts:
-            for own in fact.citations:
-                note = f"The {_word(fact)} is inferred from this passage." if own.inferred else ""
-                if own.corrected_by:
-                    note = f"The {_word(fact)} was corrected by {own.corrected_by}."
-                if own.hedge:
-                    hedges[f'Of the {_word(fact)}, the source says "{own.hedge}".'] = None
-                groups.setdefault((own.book, own.page, note), []).append(own)
+            for citation in fact.citations:
+                note = f"The {_word(fact)} is inferred from this passage." if citation.inferred else ""
+                if citation.corrected_by:
+                    note = f"The {_word(fact)} was corrected by {citation.corrected_by}."
+                if citation.hedge:
+                    hedges[f'Of the {_word(fact)}, the source says "{citation.hedge}".'] = None
+                groups.setdefault((citation.book, citation.page, note), []).append(citation)
         yield from (Line("NOTE", hedge) for hedge in hedges)
         for (book, page, note), cited in groups.items():
             yield self._citation(book, page, cited, note)
 
     def _citation(self, book: Book, page: str, cited: list[Citation], note: str = "") -> Line:
         id, _ = self._sources.setdefault(book.source_id, (f"S{len(self._sources) + 1}", book.source))
-        quotes = (own.quote for own in sorted(cited, key=lambda own: own.start) if self._privacy.may_quote(own))
-        quoted = " ... ".join(dict.fromkeys(filter(None, quotes)))
+        quotable = sorted(filter(self._privacy.may_quote, cited), key=lambda citation: citation.start)
+        quoted = " ... ".join(dict.fromkeys(citation.quote for citation in quotable if citation.quote))
         under = [Line("PAGE", page), *[Line("DATA", "", [Line("TEXT", quoted)])] * bool(quoted)]
-        doubted = any(own.hedge for own in cited)
+        doubted = any(citation.hedge for citation in cited)
         return Line("SOUR", "", under + _filled(NOTE=note, QUAY="1" * doubted), id)
 
 
@@ -189,9 +186,7 @@ def _disagreeing(facts: list[Fact]) -> list[str]:
             text = cited.says or fact.value
             date = fact.date if text == fact.value else parse_date(text)
             if chosen.date:
-                differs = bool(
-                    date and not date.agrees(chosen.date) and (fact is not chosen or len(fact.citations) > 1)
-                )
+                differs = date and not date.agrees(chosen.date) and (fact is not chosen or len(fact.citations) > 1)
             else:
                 differs = text.casefold() not in chosen.value.casefold()
             found |= {f'"{text}"': None} if differs else {}

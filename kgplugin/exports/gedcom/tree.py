@@ -19,7 +19,7 @@ class Observed:
     observations: list[Observation] = field(default_factory=list)
 
     def facts(self, property: str) -> list[Fact]:
-        return [fact for own in self.observations for fact in own.facts.get(property, ())]
+        return [fact for seen in self.observations for fact in seen.facts.get(property, ())]
 
     def dates(self, *events: tuple[str, str]) -> list[Date]:
         return [fact.date for event in events for fact in self.facts(event[0]) if fact.date]
@@ -32,6 +32,10 @@ class Person(Observed):
     """Empty, "Male" or "Female"."""
     child_in: list["Family"] = field(default_factory=list)
     partner_in: list["Family"] = field(default_factory=list)
+
+    @property
+    def weddings(self) -> list[Date]:
+        return [date for family in self.partner_in for date in family.dates(WEDDING)]
 
 
 @dataclass(eq=False, slots=True)
@@ -51,10 +55,10 @@ class Tree:
     def __init__(self, observations: Iterable[Observation], reconstructions: Mapping[str, str]) -> None:
         people: dict[str, Person] = {}
         self._observed: dict[str, Person] = {}
-        for own in observations:
-            iri = reconstructions.get(own.iri, own.iri)
-            person = self._observed[own.iri] = people.setdefault(iri, Person(iri=iri))
-            person.observations.append(own)
+        for observation in observations:
+            iri = reconstructions.get(observation.iri, observation.iri)
+            person = self._observed[observation.iri] = people.setdefault(iri, Person(iri=iri))
+            person.observations.append(observation)
         self.people = [*people.values()]
         for person in self.people:
             person.sex = best(sexes).value if (sexes := person.facts(SEX)) else ""
@@ -68,7 +72,7 @@ class Tree:
         self.families = [*self._families.values()]
 
     def _family(self, partners: Iterable[Person], apart: object = None) -> Family:
-        ordered = sorted(dict.fromkeys(partners), key=lambda own: {"Male": 0, "Female": 2}.get(own.sex, 1))[:2]
+        ordered = sorted(dict.fromkeys(partners), key=lambda partner: {"Male": 0, "Female": 2}.get(partner.sex, 1))[:2]
         key = (frozenset(ordered), apart)
         if key not in self._families:
             self._families[key] = Family(partners=ordered)
@@ -79,11 +83,10 @@ class Tree:
     def _marry(self) -> None:
         couples: dict[Observation, dict[Person, None]] = {}
         for person in self.people:
-            for marriage in (marriage for own in person.observations for marriage in own.marriages):
+            for marriage in (marriage for seen in person.observations for marriage in seen.marriages):
                 couples.setdefault(marriage, {})[person] = None
-        dated = {
-            (own, _year(marriage)): couple for marriage, couple in couples.items() if len(couple) > 1 for own in couple
-        }
+        named = {marriage: couple for marriage, couple in couples.items() if len(couple) > 1}
+        dated = {(partner, _year(marriage)): couple for marriage, couple in named.items() for partner in couple}
         for marriage, couple in couples.items():
             # A marriage to someone unnamed is not where the children of an unknown other parent belong.
             if len(couple) == 1 and (year := _year(marriage)):
@@ -91,13 +94,13 @@ class Tree:
             apart = None if len(couple) > 1 else _year(marriage) or marriage
             self._family(couple, apart).observations.append(marriage)
         for person in self.people:
-            for spouse in self._found(iri for own in person.observations for iri in own.spouses):
+            for spouse in self._found(iri for seen in person.observations for iri in seen.spouses):
                 if spouse is not person:
                     self._family([person, spouse])
 
     def _give_parents(self, child: Person) -> None:
         """Books that disagree give a child two families. To name only one of the parents is not to disagree."""
-        given = ([one for one in self._found(own.parents) if one is not child] for own in child.observations)
+        given = ([one for one in self._found(seen.parents) if one is not child] for seen in child.observations)
         couples = sorted(filter(None, given), key=len, reverse=True)
         placed: set[Person] = set()
         for parents in couples:
@@ -118,8 +121,9 @@ def best(facts: Sequence[Fact]) -> Fact:
 
     def worth(fact: Fact) -> tuple[object, ...]:
         exactness = (not fact.date.qualifier, fact.date.precision) if fact.date else ()
-        plainly = any(not (own.inferred or own.hedge) for own in fact.citations)
-        return any(own.corrected_by for own in fact.citations), bool(fact.date), plainly, exactness, counts[fact.value]
+        plainly = any(not (cited.inferred or cited.hedge) for cited in fact.citations)
+        corrected = any(cited.corrected_by for cited in fact.citations)
+        return corrected, bool(fact.date), plainly, exactness, counts[fact.value]
 
     return max(facts, key=worth)
 

@@ -41,19 +41,19 @@ def relate(assembly: Assembly, decisions: Iterable[tuple[str, str, bool]] = ()) 
         if mention.parents and not mention.person.surname:
             share_surnames(mention)
     into = merge(mentions)
-    gone = into.keys() | {own.thing for own in headings | numbers}
+    gone = into.keys() | {mention.thing for mention in headings | numbers}
     assembly.things = [thing for thing in assembly.things if thing not in gone]
-    empty = sorted((own.thing.record for own in headings if not own.children), key=lambda record: record.start)
+    empty = sorted(heading.thing.record for heading in headings if not heading.children)
     assembly.refused += [Refusal(record, "a surname heading with no entry under it") for record in empty]
-    stray = sorted((own.thing.record for own in numbers), key=lambda record: record.start)
+    stray = sorted(number.thing.record for number in numbers)
     assembly.refused += [Refusal(record, "only a number, and in no family") for record in stray]
     for mention in (*mentions, *headings):
         mention.let_go()
-    return {own.thing.key: into[own.thing].key for own in mentions if own.thing in into}
+    return {mention.thing.key: into[mention.thing].key for mention in mentions if mention.thing in into}
 
 
 def _is_only_a_number(mention: Mention) -> bool:
-    """Such as a page number, or a figure of a table. In a list, it would be a child whose name is not known."""
+    """Whether a record is a stray number, such as a page's. In a list, it would be a child with no name."""
     if mention.field or mention.role != RECORD or mention.under or mention.children or mention.thing.links:
         return False
     return {NAME} < mention.thing.values.keys() <= {NAME, NUMBER, CHILD_NUMBER}

@@ -3,14 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from kgplugin.facts.kinship.people import (
-    RECORD,
-    SURNAME,
-    Mention,
-)
-from kgplugin.facts.names import (
-    word_key,
-)
+from kgplugin.facts.kinship.people import RECORD, SURNAME, Mention
+from kgplugin.facts.names import word_key
 from kgplugin.languages import listed
 
 SEVERAL = 3
@@ -22,20 +16,17 @@ def headings_in(mentions: Sequence[Mention]) -> set[Mention]:
     One is known by entries that cite it or name parents of their own. In a book with several, so are all that look
     like them.
     """
-    bare = [
-        own
-        for own in mentions
-        if own.role == RECORD and own.field and len(own.thing.values) == 1 and not (own.under or own.thing.links)
-    ]
-    shown = {own for own in bare if _is_cited(own) or (_is_one_surname(own) and _entries_name_parents(own))}
+    records = (mention for mention in mentions if mention.role == RECORD and mention.field and not mention.under)
+    bare = [record for record in records if len(record.thing.values) == 1 and not record.thing.links]
+    shown = {name for name in bare if _is_cited(name) or (_is_one_surname(name) and _entries_name_parents(name))}
     if len(shown) < SEVERAL:
         return shown
-    return shown | {own for own in bare if _is_one_surname(own) and not own.listed}
+    return shown | {heading for heading in bare if _is_one_surname(heading) and not heading.listed}
 
 
 def _is_cited(heading: Mention) -> bool:
     cited = (child.thing.first(SURNAME) for child in heading.children)
-    return any(own and own.field and heading.field and own.field.start == heading.field.start for own in cited)
+    return any(name and name.field and heading.field and name.field.start == heading.field.start for name in cited)
 
 
 def _is_one_surname(mention: Mention) -> bool:

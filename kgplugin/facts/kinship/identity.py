@@ -11,20 +11,14 @@ from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
+from kgplugin.facts.comparison.dates import FAR, compare_dates
+from kgplugin.facts.comparison.descent import GENERATION
+from kgplugin.facts.comparison.names import ALIKE_NAME
 from kgplugin.facts.dates import Date
 from kgplugin.facts.kinship.joining import join, may_join
-from kgplugin.facts.kinship.likeness import (
-    FAR,
-    compare_dates,
-    could_be,
-    given_likeness,
-    likeness,
-    partners_of,
-    rules_out,
-    share_surname,
-)
+from kgplugin.facts.kinship.likeness import could_be, given_likeness, likeness, partners_of, rules_out, share_surname
 from kgplugin.facts.kinship.people import CHILD_NUMBER, MOST_RELATIVES, NAMED, NUMBER, RECORD, Mention, Person
-from kgplugin.facts.names import ALIKE, given_key
+from kgplugin.facts.names import given_key
 
 ENOUGH, MARGIN = 6.0, 2.0
 SAME_NUMBER, OTHER_NUMBER = 5.0, -3.0
@@ -35,7 +29,7 @@ MOST_USES = 8
 """A number that more entries have is a place in a list, and names no one."""
 LATEST = 12
 """Records compared under one key."""
-FERTILE_YEARS, GENERATION = 30, 30
+FERTILE_YEARS = 30
 WITH_FOUR_NAMES, WITH_ONE_SUFFIX = 60, 20
 """The years over which a couple may be seen, where both surnames agree, and where only one mention says "Jr."."""
 NEARBY = 2000
@@ -56,9 +50,9 @@ class _Couple:
 class Identity:
     def __init__(self, mentions: Sequence[Mention]) -> None:
         records = [mention for mention in mentions if mention.role == RECORD]
-        self._number = {own: _number(own.text(NUMBER)) for own in records}
-        self._place = {own: _place(own.text(CHILD_NUMBER)) for own in records}
-        self._uses = Counter(number for own, number in self._number.items() if own.listed)
+        self._number = {record: _number(record.text(NUMBER)) for record in records}
+        self._place = {record: _place(record.text(CHILD_NUMBER)) for record in records}
+        self._uses = Counter(number for record, number in self._number.items() if record.listed)
         self._filed: dict[Hashable, list[Mention]] = defaultdict(list)
         self._couples: dict[Hashable, list[_Couple]] = defaultdict(list)
         self._youngest: dict[Hashable, Mention] = {}
@@ -97,21 +91,21 @@ class Identity:
 
     def _continued(self, head: Mention, keys: list[Hashable]) -> Mention | None:
         scores: dict[Person, tuple[float, Mention]] = {}
-        for earlier in dict.fromkeys(own for key in keys for own in self._filed.get(key, [])[-LATEST:]):
+        for earlier in dict.fromkeys(filed for key in keys for filed in self._filed.get(key, [])[-LATEST:]):
             score = self._numbers(head, earlier)
             if score < SAME_NUMBER and rules_out(head.person, earlier.person):
                 continue
             score += self._standing(earlier) + likeness(head.person, earlier.person)
             if earlier.person not in scores or score > scores[earlier.person][0]:
                 scores[earlier.person] = (score, earlier)
-        best, *rest = sorted(scores.values(), key=lambda own: -own[0])[:2] or [(0, head)]
+        best, *rest = sorted(scores.values(), key=lambda scored: -scored[0])[:2] or [(0, head)]
         return best[1] if best[0] >= ENOUGH and all(best[0] - score >= MARGIN for score, _ in rest) else None
 
     def _numbers(self, head: Mention, earlier: Mention) -> float:
         score = 0.0
-        if (own := self._number[head]) and (its := self._number[earlier]):
-            common = max(self._uses[own], self._uses[its]) > MOST_USES
-            score += (OTHER_PLACE, SAME_PLACE)[own == its] if common else (OTHER_NUMBER, SAME_NUMBER)[own == its]
+        if (number := self._number[head]) and (filed := self._number[earlier]):
+            common = max(self._uses[number], self._uses[filed]) > MOST_USES
+            score += ((OTHER_PLACE, SAME_PLACE) if common else (OTHER_NUMBER, SAME_NUMBER))[number == filed]
         if (place := self._place[head]) and (other := self._place[earlier]):
             score += SAME_PLACE if place == other else OTHER_PLACE
         return score
@@ -126,7 +120,7 @@ class Identity:
         last, self._last_head = self._last_head, head
         if last and len(last.parents) == len(head.parents) == 1:
             one, other = last.parents[0], head.parents[0]
-            years = [own.person.birth.year for own in (last, head) if own.person.birth]
+            years = [sibling.person.birth.year for sibling in (last, head) if sibling.person.birth]
             if one.printed == other.printed and one.name.surname and _within(years):
                 join(one, other)
 
@@ -140,16 +134,14 @@ class Identity:
                 years = [marriage.date.year] if marriage.date else [year + GENERATION for year in born]
                 self._meet_couple(marriage.people[0], marriage.people[1], years, mention, marriage.date)
 
-    def _meet_couple(
-        self, one: Mention, other: Mention, years: list[int], where: Mention, wedding: Date | None
-    ) -> None:
+    def _meet_couple(self, one: Mention, other: Mention, years: list[int], at: Mention, wedding: Date | None) -> None:
         if not one.person.givens or not other.person.givens:
             return
-        one, other = sorted((one, other), key=lambda own: own.person.givens[0][0])
+        one, other = sorted((one, other), key=lambda partner: partner.person.givens[0][0])
         firsts = one.person.givens[0][0], other.person.givens[0][0]
         keys = [(*firsts, surname[:3]) for surname in dict.fromkeys(one.person.surnames + other.person.surnames)]
-        couple = _Couple(one, other, years, where.thing.record.start, wedding)
-        for earlier in (own for key in keys for own in reversed(self._couples.get(key, [])[-LATEST:])):
+        couple = _Couple(one, other, years, at.thing.record.start, wedding)
+        for earlier in (filed for key in keys for filed in reversed(self._couples.get(key, [])[-LATEST:])):
             if _same_couple(earlier, couple) and may_join(earlier.one, one) and may_join(earlier.other, other):
                 join(earlier.one, one)
                 join(earlier.other, other)
@@ -162,37 +154,38 @@ class Identity:
 
 
 def _surnames_in_family(mention: Mention) -> list[str]:
-    """Those that someone may bear whose father is not known."""
-    family = (own for parent in mention.parents for own in (parent.person, *partners_of(parent.person)))
-    return [*dict.fromkeys(surname for own in family for surname in own.surnames[:2])][:MOST_RELATIVES] or [""]
+    """The surnames that someone may bear whose father is not known."""
+    family = (relative for parent in mention.parents for relative in (parent.person, *partners_of(parent.person)))
+    return [*dict.fromkeys(name for relative in family for name in relative.surnames[:2])][:MOST_RELATIVES] or [""]
 
 
 def _same_couple(earlier: _Couple, couple: _Couple) -> bool:
     pairs = (earlier.one.person, couple.one.person), (earlier.other.person, couple.other.person)
-    for (own, its), partners in zip(pairs, reversed(pairs), strict=True):
-        if own is not its and (given_likeness(own, its) < ALIKE or not could_be(own, its, *partners)):
+    for (first, second), partners in zip(pairs, reversed(pairs), strict=True):
+        if first is second:
+            continue
+        if given_likeness(first, second) < ALIKE_NAME or not could_be(first, second, *partners):
             return False
-        if own is not its and own.parents and its.parents and likeness(its, own) < ENOUGH:
+        if first.parents and second.parents and likeness(second, first) < ENOUGH:
             return False
-    if any(own is its for own, its in pairs):
+    if any(first is second for first, second in pairs):
         return True
     if compare_dates(earlier.wedding, couple.wedding) == FAR:
         return False
     years = earlier.years + couple.years
-    if all(share_surname(own, its) for own, its in pairs) and not share_surname(couple.one.person, couple.other.person):
+    if all(share_surname(*pair) for pair in pairs) and not share_surname(couple.one.person, couple.other.person):
         return _within(years, WITH_FOUR_NAMES)
-    suffixes = [(_suffixes(own), _suffixes(its)) for own, its in pairs]
-    if any(own and its and own.isdisjoint(its) for own, its in suffixes):
+    suffixes = [(_suffixes(first), _suffixes(second)) for first, second in pairs]
+    if any(first and second and first.isdisjoint(second) for first, second in suffixes):
         return False
     if earlier.years and couple.years:
-        return _within(
-            years, WITH_ONE_SUFFIX if any(bool(own) != bool(its) for own, its in suffixes) else FERTILE_YEARS
-        )
+        one_suffix = any(bool(first) != bool(second) for first, second in suffixes)
+        return _within(years, WITH_ONE_SUFFIX if one_suffix else FERTILE_YEARS)
     return couple.at - earlier.at <= NEARBY
 
 
 def _suffixes(person: Person) -> set[str]:
-    """By initial. "Senior", "Jr." and "3d" tell the namesakes of a town apart."""
+    """The initials of the suffixes. "Senior", "Jr." and "3d" tell the namesakes of a town apart."""
     return {mention.name.suffix[:1].lower() for mention in person.mentions[:LATEST]} - {""}
 
 
@@ -201,17 +194,17 @@ def _within(years: list[int], most: int = FERTILE_YEARS) -> bool:
 
 
 def _number(printed: str) -> str:
-    """Dots inside count: 1.11 is not 11.1."""
+    """A number without the marks round it. Dots inside count: 1.11 is not 11.1."""
     return printed.replace(" ", "").strip("+*.,()[]").lower()
 
 
 @lru_cache(maxsize=256)
 def _place(printed: str) -> int | None:
-    """`4` and `IV` alike."""
+    """The value of a child's number, such as `4` or `IV`."""
     text = printed.lower().strip(".() ")
     if text.isdecimal() and len(text) < 3:
         return int(text)
     if not text or not set(text) <= _ROMAN.keys():
         return None
     values = [_ROMAN[letter] for letter in text]
-    return sum(-own if own < after else own for own, after in zip(values, [*values[1:], 0], strict=True))
+    return sum(-value if value < after else value for value, after in zip(values, [*values[1:], 0], strict=True))

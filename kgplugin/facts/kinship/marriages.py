@@ -5,9 +5,10 @@ from dataclasses import replace
 from itertools import pairwise
 
 from kgplugin.documents import clean
-from kgplugin.facts.kinship.likeness import GROWN
+from kgplugin.facts.comparison.descent import GROWN
+from kgplugin.facts.comparison.names import Fit, best_fit
 from kgplugin.facts.kinship.people import Marriage, Mention, distinct
-from kgplugin.facts.names import ALIKE, FEMALE, compare_words, given_key, sex_of
+from kgplugin.facts.names import FEMALE, given_key, sex_of
 from kgplugin.languages import listed, numbered, plain
 from kgplugin.records import Span
 
@@ -22,10 +23,11 @@ TOO_EARLY = range(2, 31)
 def other_parents(head: Mention, text: str) -> dict[Mention, Mention]:
     """The head's spouse who is the other parent, for each child where the book leaves no doubt."""
     marriages = _rivals(head, text)
-    if not head.spouses and all(own.place == 1 for own in marriages) and len(distinct(head.person.spouses)) == 1:
+    is_first = all(marriage.place == 1 for marriage in marriages)
+    if not head.spouses and is_first and len(distinct(head.person.spouses)) == 1:
         # The head names no spouse, but its line in the list of children names one.
-        elsewhere = (own for mention in head.person.mentions[:MOST_MARRIAGES] for own in mention.marriages)
-        marriages = [own for own in elsewhere if own.other(head)][:1]
+        elsewhere = (wedding for mention in head.person.mentions[:MOST_MARRIAGES] for wedding in mention.marriages)
+        marriages = [wedding for wedding in elsewhere if wedding.other(head)][:1]
     if not marriages:
         return {}
     eldest = min((child.person.birth.year for child in head.children if child.person.birth), default=0)
@@ -38,7 +40,7 @@ def other_parents(head: Mention, text: str) -> dict[Mention, Mention]:
             meant = _meant(head, marriages, text, lead_in) if lead_in else None
         possible = meant or []
         if (meant is None or len(meant) > 1) and not record.hedge:
-            possible = [own for own in _by_dates(head, marriages, child, eldest) if own in (meant or marriages)]
+            possible = [dated for dated in _by_dates(head, marriages, child, eldest) if dated in (meant or marriages)]
         if len(possible) == 1 and (spouse := possible[0].other(head)) and not _same_sex(head, spouse):
             found[child] = spouse
     return found
@@ -51,9 +53,7 @@ def is_stepchild(child: Mention, head: Mention, text: str) -> bool:
     words = _words(text[max(lead_in[0], lead_in[1] - LONGEST_LEAD_IN) : lead_in[1]])
     theirs = listed("who", "his" if head.sex == FEMALE else "her")
     triples = zip(words, words[1:], words[2:], strict=False)
-    return any(
-        whose in theirs and _count(count) and word in listed("names", "marriage") for whose, count, word in triples
-    )
+    return any(whose in theirs and _count(nth) and word in listed("names", "marriage") for whose, nth, word in triples)
 
 
 def _rivals(head: Mention, text: str) -> list[Marriage]:
@@ -62,7 +62,7 @@ def _rivals(head: Mention, text: str) -> list[Marriage]:
     One with no spouse is a stray date, or half of its neighbour, unless a word of marrying stands between the two.
     """
     marriages = head.marriages[:MOST_MARRIAGES]
-    if len(marriages) < 2 or all(own.other(head) for own in marriages):
+    if len(marriages) < 2 or all(marriage.other(head) for marriage in marriages):
         return marriages
     kept, strays = marriages[:1], 0
     for earlier, marriage in pairwise(marriages):
@@ -76,20 +76,20 @@ def _rivals(head: Mention, text: str) -> list[Marriage]:
 
 
 def _is_announced(earlier: Marriage, marriage: Marriage, head: Mention, text: str) -> bool:
-    """By a word before its first value, or by a count such as `2d` or `(2)` just before it."""
-    before, own = _starts(earlier, head), _starts(marriage, head)
-    if not before or not own or min(own) < min(before):
+    """Whether a word of marrying, or a count such as `2d` or `(2)`, stands before the marriage's first value."""
+    before, starts = _starts(earlier, head), _starts(marriage, head)
+    if not before or not starts or min(starts) < min(before):
         return True
-    since = max(start for start in before if start <= min(own))
-    words = _words(text[max(since, min(own) - LONGEST_LEAD_IN) : min(own)])
+    since = max(start for start in before if start <= min(starts))
+    words = _words(text[max(since, min(starts) - LONGEST_LEAD_IN) : min(starts)])
     cues = listed("event", "married") | listed("event", "marriage") | listed("names", "marriage")
     return not cues.isdisjoint(words) or any(map(_count, words[-COUNT_REACH:]))
 
 
 def _starts(marriage: Marriage, head: Mention) -> list[int]:
-    things = [marriage.thing, *(own.thing for own in marriage.people if own is not head)]
-    fields = (own.field for thing in things for values in thing.values.values() for own in values)
-    return [own.start for own in fields if own and not own.inferred]
+    things = [marriage.thing, *(partner.thing for partner in marriage.people if partner is not head)]
+    fields = (value.field for thing in things for values in thing.values.values() for value in values)
+    return [cited.start for cited in fields if cited and not cited.inferred]
 
 
 def _words(printed: str) -> list[str]:
@@ -104,20 +104,18 @@ def _meant(head: Mention, marriages: list[Marriage], text: str, lead_in: Span) -
     """The marriages that the words point to, by name or by count. None if they say nothing of that."""
     printed = clean(text[lead_in[0] : lead_in[1]][-LONGEST_LEAD_IN:])
     names = given_key(" ".join(word for word in re.findall(r"[^\W\d_]{2,}", printed) if word[0].isupper()))
-    own = given_key(head.printed)
+    heads_names = given_key(head.printed)
     hits = {}
     for marriage in marriages:
         hers = given_key(spouse.printed) if (spouse := marriage.other(head)) else ()
-        hits[marriage] = sum(
-            any(compare_words(word, name) >= ALIKE for name in names) for word in hers if word not in own
-        )
+        hits[marriage] = sum(best_fit((word,), names) >= Fit.ALIKE for word in hers if word not in heads_names)
     best = [marriage for marriage in marriages if hits[marriage] == max(hits.values()) > 0]
     if len(best) == 1:
         return best
     counts = {_count(word) for word, after in pairwise(_words(printed)) if after in listed("names", "marriage")}
     if counts := counts - {None}:
         return [marriage for marriage in marriages if marriage.place in counts]
-    if not best and re.search(r"\b[Bb]y (?:[a-z]+ ){0,2}[A-Z]", printed) and not set(own) & set(names):
+    if not best and re.search(r"\b[Bb]y (?:[a-z]+ ){0,2}[A-Z]", printed) and not set(heads_names) & set(names):
         return []  # by someone who is not among the spouses that were read
     return None
 
@@ -134,7 +132,7 @@ def _by_dates(head: Mention, marriages: list[Marriage], child: Mention, eldest: 
         return [] if several else marriages
     possible = []
     for at, marriage in enumerate(marriages):
-        spouse, later = marriage.other(head), [own.date.year for own in marriages[at + 1 :] if own.date]
+        spouse, later = marriage.other(head), [other.date.year for other in marriages[at + 1 :] if other.date]
         death = spouse.person.death if spouse else None
         # A death before the eldest child's birth is more likely misread than true.
         died = death.year + (spouse.sex != FEMALE) if spouse and death and death.qualifier != "after" else None

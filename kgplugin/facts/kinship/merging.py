@@ -34,7 +34,7 @@ def merge(mentions: Sequence[Mention]) -> dict[Thing, Thing]:
     people = dict.fromkeys(mention.person for mention in mentions)
     for person in people:
         if len(person.mentions) > 1:
-            person.mentions.sort(key=lambda own: (own.role != RECORD, own.thing.record.start, own.thing.key))
+            person.mentions.sort(key=lambda mention: (mention.role != RECORD, *_in_text_order(mention.thing)))
             into |= {mention.thing: person.mentions[0].thing for mention in person.mentions[1:]}
     for person in people:
         if len(person.mentions) > 1:
@@ -47,7 +47,7 @@ def merge(mentions: Sequence[Mention]) -> dict[Thing, Thing]:
 def _merge_person(person: Person, into: dict[Thing, Thing]) -> None:
     thing, mentions = person.mentions[0].thing, person.mentions
     links = [link for mention in mentions for link in mention.thing.links if link[0] != PARENT]
-    links += [(SPOUSE_OF, spouse.thing) for own in mentions if own.marriages for spouse in own.spouses]
+    links += [(SPOUSE_OF, spouse.thing) for mention in mentions if mention.marriages for spouse in mention.spouses]
     links += [(PARENT, parent.thing) for parent in _parents(person, thing)]
     thing.links = [(link[0], _final(link[1], into)) if link[1] in into else link for link in links]
     name = mentions[0].name._replace(given=_given(mentions[0]))
@@ -57,13 +57,13 @@ def _merge_person(person: Person, into: dict[Thing, Thing]) -> None:
         thing.hedge = next((mention.thing.hedge for mention in mentions if mention.thing.hedge), "")
         named = _best_named(mentions)
         # A head says more of a person, and with more care, than a line in a list does.
-        in_order = sorted(mentions, key=lambda own: (own.role, own.listed))
-        _merge_values(thing, [own.thing for own in in_order], named.thing)
+        in_order = sorted(mentions, key=lambda mention: (mention.role, mention.listed))
+        _merge_values(thing, [mention.thing for mention in in_order], named.thing)
         if others := _other_names(mentions, named):
             thing.values.setdefault(SDO + "alternateName", [*map(_part, others)])
         name = named.name._replace(
             given=max(map(_given, mentions), key=_spelt_out),
-            title=next((own.name.title for own in (named, *mentions) if own.name.title), ""),
+            title=next((mention.name.title for mention in (named, *mentions) if mention.name.title), ""),
         )
     for property, part in ((GIVEN, in_title_case(name.given)), (TITLE, name.title), (SUFFIX, name.suffix)):
         if part:
@@ -72,13 +72,13 @@ def _merge_person(person: Person, into: dict[Thing, Thing]) -> None:
         text = in_title_case(person.surname.text)
         thing.values[SURNAME] = [_implied(SURNAME, quoted(text), person.surname)]
     elif person.surname and (stated := thing.values[SURNAME]):
-        thing.values[SURNAME] = [own._replace(term=quoted(in_title_case(own.text))) for own in stated]
+        thing.values[SURNAME] = [value._replace(term=quoted(in_title_case(value.text))) for value in stated]
     if person.sex and SEX not in thing.values:
         thing.values[SEX] = [_implied(SEX, f"<{SDO}{person.sex.text}>", person.sex)]
 
 
 def _given(mention: Mention) -> str:
-    """Without a last word that has turned out to be the surname."""
+    """The given names, without a last word that has turned out to be the surname."""
     name, surname = mention.name, mention.person.surname
     before, _, last = name.given.rpartition(" ")
     if before and surname and word_key(last) == word_key(surname.text) != word_key(name.surname):
@@ -87,10 +87,8 @@ def _given(mention: Mention) -> str:
 
 
 def _implied(property: str, term: str, clue: Clue) -> Value:
-    cited = clue.field if clue.inferred else None
-    return Value(
-        term, clue.text, _INFERRED[property], cited and Field(cited.path, cited.start, cited.end, inferred=True)
-    )
+    cited = Field(*clue.field[:3], inferred=True) if clue.field and clue.inferred else None
+    return Value(term, clue.text, _INFERRED[property], cited)
 
 
 @lru_cache(maxsize=1 << 14)
@@ -100,7 +98,7 @@ def _part(text: str) -> Value:
 
 @lru_cache(maxsize=1 << 14)
 def _spelt_out(name: str) -> tuple[int, ...]:
-    """Of two that are as full, the one whose words are known first names is less likely to be misread."""
+    """A sort key for how full a name is. Of two as full, one of known first names is less likely misread."""
     words = given_key(name)
     return sum(len(word) > 1 for word in words), len(words), sum(bool(sex_of_given(word)) for word in words)
 
@@ -109,26 +107,26 @@ def _best_named(mentions: list[Mention]) -> Mention:
     uses = Counter(mention.printed for mention in mentions)
     birth = mentions[0].person.surname
 
-    def worth(own: Mention) -> tuple[object, ...]:
-        corrected = bool(own.field and own.field.corrected_by)
-        at_birth = bool(birth and own.name.surname.casefold() == birth.text.casefold() and not own.name.married)
-        return corrected, bool(own.name.surname), at_birth, _spelt_out(own.name.given), uses[own.printed]
+    def worth(mention: Mention) -> tuple[object, ...]:
+        corrected = bool(mention.field and mention.field.corrected_by)
+        at_birth = bool(birth and mention.name.surname.casefold() == birth.text.casefold() and not mention.name.married)
+        return corrected, bool(mention.name.surname), at_birth, _spelt_out(mention.name.given), uses[mention.printed]
 
     return max(mentions, key=worth)
 
 
 def _other_names(mentions: list[Mention], named: Mention) -> list[str]:
-    names = {own.printed.casefold(): own.printed for own in mentions if own.printed}
+    names = {mention.printed.casefold(): mention.printed for mention in mentions if mention.printed}
     return [name for key, name in names.items() if key not in (named.printed.casefold(), named.name.given.casefold())]
 
 
 def _parents(person: Person, thing: Thing) -> list[Mention]:
-    """At most two. The list that a child stands in outweighs a name that does not fit it."""
+    """At most two parents. The list that a child stands in outweighs a name that does not fit it."""
     if len(person.mentions) == 1:
         return person.mentions[0].parents
     kept: dict[Person, Mention] = {}
-    for mention in sorted(person.mentions, key=lambda own: not own.listed):
-        others = [own.sex for own in kept.values()]
+    for mention in sorted(person.mentions, key=lambda named: not named.listed):
+        others = [other.sex for other in kept.values()]
         for parent in mention.parents:
             if parent.person in kept or parent.person is person:
                 continue
@@ -142,8 +140,8 @@ def _parents(person: Person, thing: Thing) -> list[Mention]:
 def _merge_values(thing: Thing, things: list[Thing], named: Thing | None = None) -> None:
     """Pool the values. Of an at-most-one property, the best is asserted and the others are only cited."""
     pooled: dict[str, list[Value]] = {}
-    for own in things:
-        for property, values in own.values.items():
+    for merged in things:
+        for property, values in merged.values.items():
             pooled.setdefault(property, []).extend(values)
     for property, values in pooled.items():
         most = values[0].blank.most if values[0].blank else None
@@ -153,27 +151,21 @@ def _merge_values(thing: Thing, things: list[Thing], named: Thing | None = None)
         others = [value for value in values if value.term != best.term and value.field]
         pooled[property] = [value for value in values if value.term == best.term]
         thing.variants += others
-        thing.contradicted += [own.field for own in others if own.field and _contradicts(own, best)]
+        thing.contradicted += [value.field for value in others if value.field and _contradicts(value, best)]
     thing.values = pooled
 
 
 def _best(values: list[Value]) -> Value:
-    first = max(
-        values,
-        key=lambda own: (
-            bool(own.field and own.field.corrected_by),
-            bool(own.date),
-            bool(own.field and not own.field.inferred),
-        ),
-    )
+    def trust(value: Value) -> tuple[bool, ...]:
+        field = value.field
+        return bool(field and field.corrected_by), bool(value.date), bool(field and not field.inferred)
+
+    first = max(values, key=trust)
     if not first.date or (first.field and first.field.corrected_by):
         return first
-    agreeing = [
-        value
-        for value in values
-        if value.date and (value.date.agrees(first.date) or (first.date.qualifier and not value.date.qualifier))
-    ]
-    return max(agreeing, key=lambda own: (not own.date.qualifier, own.date.precision) if own.date else ())
+    date, is_vague = first.date, first.date.qualifier
+    agreeing = [one for one in values if one.date and (one.date.agrees(date) or (is_vague and not one.date.qualifier))]
+    return max(agreeing, key=lambda value: (not value.date.qualifier, value.date.precision) if value.date else ())
 
 
 def _contradicts(value: Value, best: Value) -> bool:
@@ -186,9 +178,9 @@ def _merge_marriages(person: Person, into: dict[Thing, Thing]) -> None:
     One with no spouse named is that of the same year, or else the only other one if that completes it.
     """
     groups: dict[object, list[Marriage]] = {}
-    own = [(marriage.other(mention), marriage) for mention in person.mentions for marriage in mention.marriages]
+    weddings = [(marriage.other(mention), marriage) for mention in person.mentions for marriage in mention.marriages]
     by_year: dict[int, object] = {}
-    for spouse, marriage in sorted(own, key=lambda pair: pair[0] is None):
+    for spouse, marriage in sorted(weddings, key=lambda pair: pair[0] is None):
         key: object = spouse.person if spouse else marriage
         if marriage.date:
             first = by_year.setdefault(marriage.date.year, key)
@@ -199,9 +191,7 @@ def _merge_marriages(person: Person, into: dict[Thing, Thing]) -> None:
         if isinstance(one_key, Person) and not isinstance(other_key, Person) and _complete(named, unnamed):
             named += groups.pop(other_key)
     for group in groups.values():
-        things = sorted(
-            {_final(marriage.thing, into) for marriage in group}, key=lambda own: (own.record.start, own.key)
-        )
+        things = sorted({_final(marriage.thing, into) for marriage in group}, key=_in_text_order)
         if len(things) > 1:
             _merge_values(things[0], things[::-1])
             for other in things[1:]:
@@ -212,9 +202,13 @@ def _merge_marriages(person: Person, into: dict[Thing, Thing]) -> None:
 
 def _complete(named: list[Marriage], unnamed: list[Marriage]) -> bool:
     """Whether one record gives a spouse with no date, and another a first marriage with no spouse."""
-    records = {own.thing.record.start for own in named}
-    elsewhere = all(own.place == 1 and own.thing.record.start not in records for own in unnamed)
-    return elsewhere and not any(own.date for own in named)
+    records = {marriage.thing.record.start for marriage in named}
+    elsewhere = all(marriage.place == 1 and marriage.thing.record.start not in records for marriage in unnamed)
+    return elsewhere and not any(marriage.date for marriage in named)
+
+
+def _in_text_order(thing: Thing) -> tuple[int, str]:
+    return thing.record.start, thing.key
 
 
 def _final(thing: Thing, into: dict[Thing, Thing]) -> Thing:

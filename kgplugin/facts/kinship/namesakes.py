@@ -3,12 +3,13 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
+from kgplugin.facts.comparison.descent import GROWN
+from kgplugin.facts.comparison.names import SAME_NAME
 from kgplugin.facts.kinship.joining import join
 from kgplugin.facts.kinship.likeness import could_be, given_likeness
 from kgplugin.facts.kinship.people import NAMED, RECORD, Mention, Person, distinct
-from kgplugin.facts.names import SAME
 
-POSSIBLE, USUAL = range(13, 81), range(18, 56)
+POSSIBLE, USUAL = range(GROWN, 81), range(18, 56)
 """A parent's age."""
 MOST_NAMESAKES = 30
 """A name that more people bear tells nothing."""
@@ -16,7 +17,8 @@ MOST_NAMESAKES = 30
 
 def join_lone_parents(mentions: Sequence[Mention]) -> None:
     """The name must have a middle name that agrees, or else be a head's parent's and fit by both years of birth."""
-    lone = [(own.parents[0], own) for own in mentions if len(own.parents) == 1 and own.parents[0].role == NAMED]
+    children = (mention for mention in mentions if len(mention.parents) == 1)
+    lone = [(child.parents[0], child) for child in children if child.parents[0].role == NAMED]
     alone = {parent for parent, _ in lone}
     grown: dict[tuple[str, str], dict[Person, Mention]] = defaultdict(dict)
     for mention in mentions:
@@ -27,8 +29,8 @@ def join_lone_parents(mentions: Sequence[Mention]) -> None:
     for parent, child in lone:
         if parent.person in placed or not (keys := _keys(parent.person)) or len(grown[keys[0]]) > MOST_NAMESAKES:
             continue
-        fitting = [own for own in grown[keys[0]].values() if _may_be(own.person, parent.person, child.person)]
-        by_middle_name = [own for own in fitting if given_likeness(own.person, parent.person) > SAME]
+        fitting = [adult for adult in grown[keys[0]].values() if _may_be(adult.person, parent.person, child.person)]
+        by_middle_name = [adult for adult in fitting if given_likeness(adult.person, parent.person) > SAME_NAME]
         if len(sure := distinct(by_middle_name or fitting)) == 1:
             person = sure[0].person
             if by_middle_name or (child.role == RECORD and person.continued and _age(person, child.person) in USUAL):
@@ -43,7 +45,7 @@ def _keys(person: Person) -> list[tuple[str, str]]:
 
 
 def _may_be(person: Person, parent: Person, child: Person) -> bool:
-    if person is child or not could_be(person, parent) or given_likeness(person, parent) < SAME:
+    if person is child or not could_be(person, parent) or given_likeness(person, parent) < SAME_NAME:
         return False
     if child.birth and person.death and child.birth.year > person.death.year + 1:
         return False

@@ -21,7 +21,7 @@ RECORD, SPOUSE, NAMED = range(3)
 STATED, MAIDEN, PRINTED, BY_HABIT, OF_NAMED_FATHER, AS_SPOUSE, OF_LIST, AS_PARENT, GUESSED = range(9)
 """What shows a surname, from the surest down. A mother is often named by her husband's."""
 MOST_RELATIVES = 8
-"""Of each sort, kept for comparing. It bounds the work on a person whom a book mentions without end."""
+"""Parents, spouses or spellings kept for comparing, which bounds the work on a much-mentioned person."""
 
 
 class Clue(NamedTuple):
@@ -42,7 +42,7 @@ class Marriage:
     """The index in `Marriage[2]`."""
 
     def other(self, mention: "Mention") -> "Mention | None":
-        return next((own for own in self.people if own.person is not mention.person), None)
+        return next((partner for partner in self.people if partner.person is not mention.person), None)
 
 
 @dataclass(eq=False, slots=True)
@@ -63,7 +63,7 @@ class Person:
     parents: list["Mention"] = field(default_factory=list)
     spouses: list["Mention"] = field(default_factory=list)
     apart: list["Mention"] = field(default_factory=list)
-    """Those whom a user has said that this is not."""
+    """Mentions that a user has said are someone else."""
     disputed: int | None = None
     """The rank at which clues to the sex disagree. Only a surer one counts then."""
     patronymic: bool = False
@@ -99,10 +99,10 @@ class Person:
         self.listed |= other.listed
         self.continued |= other.continued
         self.patronymic |= other.patronymic
-        for own, its in ((self, other), (other, self)):
+        for one, two in ((self, other), (other, self)):
             # What was taken for a surname is a middle name, as the other mention shows.
-            if own.surname and own.surname.rank == BY_HABIT and its.surname and its.has_middle_name(own.surname.text):
-                own.surname = None
+            if (clue := one.surname) and clue.rank == BY_HABIT and two.surname and two.has_middle_name(clue.text):
+                one.surname = None
         _add(self.givens, other.givens)
         _add(self.surnames, other.surnames)
         self.parents, self.spouses = distinct(self.parents + other.parents), distinct(self.spouses + other.spouses)
@@ -125,7 +125,7 @@ class Mention:
     """Those listed under it."""
     under: "Mention | None" = None
     field: Field | None = None
-    """That of the name."""
+    """Where the name is printed."""
 
     @property
     def listed(self) -> bool:
@@ -224,6 +224,6 @@ def _fuller(one: Date | None, other: Date | None) -> Date | None:
 
 
 def _add(known: list[Any], more: Iterable[Any]) -> None:
-    for own in more:
-        if own not in known and len(known) < MOST_RELATIVES:
-            known.append(own)
+    for item in more:
+        if item not in known and len(known) < MOST_RELATIVES:
+            known.append(item)

@@ -2,18 +2,8 @@
 
 from collections.abc import Sequence
 
-from kgplugin.facts.kinship.people import (
-    SEX,
-    STATED,
-    Clue,
-    Mention,
-)
-from kgplugin.facts.names import (
-    FEMALE,
-    MALE,
-    sex_of,
-    split_name,
-)
+from kgplugin.facts.kinship.people import SEX, STATED, Clue, Mention
+from kgplugin.facts.names import FEMALE, MALE, sex_of, split_name
 from kgplugin.shapes.vocabulary import local_name
 
 BY_NAME = STATED + 2

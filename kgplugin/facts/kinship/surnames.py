@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
+from kgplugin.facts.comparison.names import Fit, best_fit, compare_words
 from kgplugin.facts.kinship.headings import SEVERAL, first_spelling
 from kgplugin.facts.kinship.people import (
     AS_PARENT,
@@ -21,17 +22,7 @@ from kgplugin.facts.kinship.people import (
     Clue,
     Mention,
 )
-from kgplugin.facts.names import (
-    ALIKE,
-    FEMALE,
-    MALE,
-    Name,
-    compare_words,
-    maiden_name_in,
-    sex_of_given,
-    split_name,
-    word_key,
-)
+from kgplugin.facts.names import FEMALE, MALE, Name, maiden_name_in, sex_of_given, split_name, word_key
 
 _PATRONYMIC = re.compile("s{0,2}(s|z|zn|zoon|s[eo]n|dr|dochter|dott[ei]r|datter)$")
 
@@ -42,26 +33,23 @@ class Surnames:
     def __init__(self, mentions: Sequence[Mention]) -> None:
         votes: Counter[tuple[bool, bool]] = Counter()
         self._known: set[str] = set()
-        self._surnameless = {own.parents[0] for own in mentions if _has_father_without_surname(own)}
+        self._surnameless = {child.parents[0] for child in mentions if _has_father_without_surname(child)}
         for mention in mentions:
             last = word_key(split_name(mention.printed).surname)
             if mention.role != RECORD:
                 self._known.add(last)
                 continue
             parents = mention.parents or ([mention.under, *mention.under.person.spouses[:2]] if mention.under else [])
-            names = [split_name(own.printed) for own in parents]
+            names = [split_name(parent.printed) for parent in parents]
             if any(_is_patronymic(last, name) for name in names):
-                for own in (mention, *parents):
-                    own.person.patronymic = True
+                for relative in (mention, *parents):
+                    relative.person.patronymic = True
             elif theirs := [surname for name in names for surname in (name.surname, name.married) if surname]:
                 votes[mention.listed, last in map(word_key, theirs)] += 1
         # In a list under no head, a word that ends most of the names is the family's.
-        alone = [word_key(split_name(own.printed).surname) for own in mentions if own.listed and not own.under]
+        alone = [word_key(split_name(child.printed).surname) for child in mentions if child.listed and not child.under]
         self._known |= {last for last, count in Counter(alone).items() if count >= max(SEVERAL, len(alone) / 2)}
-        self._habit = {
-            True: votes[True, True] > votes[True, False],
-            False: votes[False, True] >= votes[False, False],
-        }
+        self._habit = {True: votes[True, True] > votes[True, False], False: votes[False, True] >= votes[False, False]}
 
     def name_relative(self, mention: Mention) -> None:
         """A spouse or a parent, whose name is printed whole unless it ends in a woman's first name."""
@@ -78,7 +66,7 @@ class Surnames:
         above = stated.text if stated else first_spelling(heading) if heading else None
         theirs = [word_key(above)] if above else father.person.surnames if (father := _father(mention)) else []
         rank: int | None = None
-        if mention.person.patronymic or any(compare_words(word_key(last), own) >= ALIKE for own in theirs):
+        if mention.person.patronymic or best_fit((word_key(last),), (*theirs,)) >= Fit.ALIKE:
             rank = PRINTED
         elif not above and sex_of_given(last) not in ((MALE, FEMALE) if theirs else (FEMALE,)):
             if self._habit[mention.listed]:
@@ -98,22 +86,22 @@ class Surnames:
 
 def _is_patronymic(last: str, father: Name) -> bool:
     """Jan Pietersen, son of Pieter Jansen. A son of John Ash who is named John Johnson is an Ash."""
-    first, own = word_key(father.given.partition(" ")[0]), word_key(father.surname)
-    if not (first and last.startswith(first) and last != own and _PATRONYMIC.fullmatch(last, len(first))):
+    first, surname = word_key(father.given.partition(" ")[0]), word_key(father.surname)
+    if not (first and last.startswith(first) and last != surname and _PATRONYMIC.fullmatch(last, len(first))):
         return False
-    return not own or bool(_PATRONYMIC.search(own))
+    return not surname or bool(_PATRONYMIC.search(surname))
 
 
 def _has_father_without_surname(child: Mention) -> bool:
     """Under the heading ASH, the father of "Ann, d. Amos Hale and Ruth" is Amos Hale Ash."""
     if len(child.parents) != 2 or not (stated := child.text(SURNAME)):
         return False
-    his, hers = (split_name(own.printed).surname for own in child.parents)
-    return not hers and compare_words(word_key(his), word_key(stated)) < ALIKE
+    his, hers = (split_name(parent.printed).surname for parent in child.parents)
+    return not hers and compare_words(word_key(his), word_key(stated)) < Fit.ALIKE
 
 
 def share_surnames(child: Mention) -> None:
-    """Between a child and its father. In "James and Ann Reed", James is a Reed."""
+    """Pass a surname between a child and its father. In "James and Ann Reed", James is a Reed."""
     father = _father(child)
     if not father or child.thing.hedge or father.person.patronymic:
         return
@@ -131,6 +119,6 @@ def _father(child: Mention) -> Mention | None:
     for parent in child.parents:
         if parent.sex == MALE:
             return parent
-    if len(child.parents) == 2 and child.parents[0].role == NAMED and not any(own.sex for own in child.parents):
+    if len(child.parents) == 2 and child.parents[0].role == NAMED and not any(parent.sex for parent in child.parents):
         return None if child.parents[0].name.surname else child.parents[0]  # "Zedikiah and Relief"
     return None

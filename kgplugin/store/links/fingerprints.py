@@ -5,18 +5,18 @@ from collections import defaultdict
 from typing import Any
 
 from kgplugin.facts import record_of
+from kgplugin.facts.kinship.people import EVENT, OBSERVATION, PARENT
 from kgplugin.shapes.vocabulary import KG, PICO, SDO, TYPE
 from kgplugin.store.backends.backend import quads_of
 
-OBSERVATION = PICO + "PersonObservation"
 NAMES = [SDO + term for term in ("name", "alternateName", "givenName", "familyName", "gender")]
 BIRTHS = [SDO + "birthDate", KG + "baptismDate"]
 _OF_PERSON = [*NAMES, *BIRTHS, *(SDO + term for term in ("birthPlace", "deathDate", "deathPlace", "identifier"))]
 _OF_PERSON += [KG + term for term in ("childNumber", "burialDate")]
 _OF_PERSON += [f"{KG}{event}Qualifier" for event in ("birth", "baptism", "death", "burial")]
 _OF_MARRIAGE = [PICO + "eventDate", KG + "eventQualifier"]
-PARENT, SPOUSE, _EVENT = SDO + "parent", SDO + "spouse", PICO + "hasLifeEvent"
-_READ = "|".join(map(re.escape, [*_OF_PERSON, *_OF_MARRIAGE, PARENT, SPOUSE, _EVENT, TYPE]))
+SPOUSE = SDO + "spouse"
+_READ = "|".join(map(re.escape, [*_OF_PERSON, *_OF_MARRIAGE, PARENT, SPOUSE, EVENT, TYPE]))
 _LINES = re.compile(rf"^\S+ <(?:{_READ})> .*\n".encode(), re.MULTILINE)
 
 Fingerprints = dict[str, list[str]]
@@ -43,7 +43,7 @@ def fingerprints_of(nquads: bytes) -> Fingerprints:
     people = [subject for (subject, property), found in values.items() if property == TYPE and OBSERVATION in found]
     names, facts = {person: said(person, NAMES) for person in people}, {}
     for person in people:
-        weddings = sorted(said(event, _OF_MARRIAGE) for event in values.get((person, _EVENT), ()))
+        weddings = sorted(said(event, _OF_MARRIAGE) for event in values.get((person, EVENT), ()))
         facts[person] = said(person, _OF_PERSON) + repr(weddings)
     fingerprints: Fingerprints = defaultdict(list)
     for person in sorted(people, key=lambda iri: (record_of(iri) or ("", 0), iri)):

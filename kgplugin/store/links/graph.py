@@ -7,10 +7,11 @@ from typing import Any, NamedTuple
 
 import pyoxigraph as ox
 
+from kgplugin.facts.kinship.people import PARENT
 from kgplugin.shapes.vocabulary import KG, PICO, PROV, SDO, TYPE
 from kgplugin.store.backends.backend import Backend, nquads_of
 from kgplugin.store.catalogue.nodes import digest
-from kgplugin.store.links.fingerprints import PARENT, SPOUSE
+from kgplugin.store.links.fingerprints import SPOUSE
 
 THROUGH_OTHERS = "joined through other observations"
 """In a link's evidence: linkage found the two to be one person without judging this pair."""

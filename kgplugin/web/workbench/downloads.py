@@ -20,8 +20,8 @@ views = Blueprint("downloads", __name__, url_prefix="/downloads")
 @views.get("")
 def page() -> str:
     kg = site().kg
-    entries = [own for own in kg.graphs() if own.document]
-    people = any(kg.shape(graph).kinship for graph in {own.shape_hash: own.graph for own in entries}.values())
+    entries = [entry for entry in kg.graphs() if entry.document]
+    people = any(kg.shape(graph).kinship for graph in {entry.shape_hash: entry.graph for entry in entries}.values())
     return render_template("workbench/downloads.html", entries=entries, formats=FORMATS, people=people)
 
 
@@ -29,7 +29,7 @@ def page() -> str:
 def file() -> Response:
     """The file is written whole before it is sent, so that a failure is an error and never half a file."""
     kg, graph, format = site().kg, request.args.get("graph"), format_for(request.args["format"], None)
-    names = [own.file_name for own in kg.graphs(graph or None) if own.document]
+    names = [entry.file_name for entry in kg.graphs(graph or None) if entry.document]
     only_checked, include_living = "only_checked" in request.args, "include_living" in request.args
     with _ONE_AT_A_TIME, ExitStack() as stack:
         output = stack.enter_context(TemporaryFile())

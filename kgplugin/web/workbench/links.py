@@ -15,15 +15,19 @@ views = Blueprint("links", __name__, url_prefix="/links")
 def page() -> str:
     """A decision shows at once, although the links are made again only when another page needs them."""
     kg = site().kg
-    decided = {frozenset(own.subjects): own for own in kg.corrections() if own.kind in ("same", "different")}
+    decided = {
+        frozenset(decision.subjects): decision
+        for decision in kg.corrections()
+        if decision.kind in ("same", "different")
+    }
     pairs = {
-        name: [own for own in rows(query) if frozenset((own["left"], own["right"])) not in decided]
+        name: [row for row in rows(query) if frozenset((row["left"], row["right"])) not in decided]
         for name, query in (("possible", "possible-links"), ("joined", "links"))
     }
     pairs["decided"] = [
-        {"left": own.subjects[0], "right": own.subjects[1], "decision": own}
-        for own in reversed(decided.values())
-        if all(own.subjects) and len(set(own.subjects)) == 2
+        {"left": decision.subjects[0], "right": decision.subjects[1], "decision": decision}
+        for decision in reversed(decided.values())
+        if all(decision.subjects) and len(set(decision.subjects)) == 2
     ]
     shown = request.args.get("show", "possible")
     listed = pairs[shown] if shown in pairs else abort(404, "there is no such list of links")

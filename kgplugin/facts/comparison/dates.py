@@ -1,15 +1,33 @@
-"""A date as linkage needs it: what was written, and the years that it allows."""
+"""How well two dates agree, and the years that a date allows."""
 
 import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from kgplugin.facts import parse_date
+from kgplugin.facts.dates import Date, parse_date
 
+SAME_DAY, SAME_MONTH, SAME_YEAR, ONE_PART_WRONG, NEAR, FAR = 6.0, 4.0, 3.0, 1.5, -1.0, -5.0
+"""What `compare_dates` gives, in rough units of log odds."""
 LIFETIME = 100
 _LEEWAY = {"about": (3, 3), "probably": (2, 2), "before": (LIFETIME, 0), "after": (0, LIFETIME)}
 """Years before and after the one that is written."""
 _TIME = re.compile(r"(?<=^\d{4}-\d\d-\d\d)[TZ+].*")
+
+
+def compare_dates(one: Date | None, other: Date | None) -> float:
+    if not one or not other:
+        return 0
+    gap = abs(one.year - other.year)
+    if one.qualifier or other.qualifier:
+        if {one.qualifier, other.qualifier} & {"before", "after", "between"}:
+            return 0
+        return SAME_YEAR if gap == 0 else ONE_PART_WRONG if gap <= 2 else 0 if gap <= 10 else FAR
+    shared = min(one.precision, other.precision)
+    if one.agrees(other):
+        return (SAME_YEAR, SAME_MONTH, SAME_DAY)[shared - 1]
+    if shared == 3 and sum(first == second for first, second in zip(one[:3], other[:3], strict=True)) == 2:
+        return ONE_PART_WRONG
+    return 0 if gap == 0 else NEAR if gap <= 2 else FAR
 
 
 class Period(NamedTuple):

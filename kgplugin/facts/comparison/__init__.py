@@ -1,0 +1,1 @@
+"""How names, dates and descent are compared, both within a book and between books."""

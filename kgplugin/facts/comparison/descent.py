@@ -1,0 +1,21 @@
+"""What descent rules out: nobody is their own ancestor, and nobody who died as a child married."""
+
+from collections.abc import Callable, Iterable
+from typing import TypeVar
+
+GROWN = 13
+"""The least age at a wedding or at a child's birth."""
+GENERATION = 30
+MOST_ANCESTORS = 40
+T = TypeVar("T")
+
+
+def descends(person: T, ancestor: T, parents_of: Callable[[T], Iterable[T]], generations: int = MOST_ANCESTORS) -> bool:
+    """Only the nearest ancestors are looked through."""
+    line = [(parent, 1) for parent in parents_of(person)]
+    for relative, generation in line:
+        if relative is ancestor:
+            return True
+        if generation < generations and len(line) < MOST_ANCESTORS:
+            line += [(parent, generation + 1) for parent in parents_of(relative)]
+    return False
