@@ -1,21 +1,29 @@
-"""A backup is a store folder of its own, whatever kind of store it was taken from."""
+"""A backup is a store folder of its own, whatever kind of store it was taken from.
+
+It is written anew from the quads. A database's own files still hold the strings of what was deleted.
+"""
 
 import os
 import shutil
 from dataclasses import replace
 from pathlib import Path
 
+import pyoxigraph as ox
+
 from kgplugin.errors import InputError
 from kgplugin.examples import Example
-from kgplugin.store.backends.backend import OWN, Backend, Node
+from kgplugin.store.backends.backend import KG, OWN, Backend, Node
 from kgplugin.store.backends.changes import Change, data_block
 from kgplugin.store.backends.folder import Folder
 from kgplugin.store.catalogue.corrections import Corrected, kept_corrections
 from kgplugin.store.catalogue.entries import SETTINGS, Catalogue, Entry
 from kgplugin.store.catalogue.examples import kept_lessons
-from kgplugin.store.catalogue.nodes import CATALOGUE, OWN_GRAPHS, READINGS, TEXTS, stored
+from kgplugin.store.catalogue.nodes import CATALOGUE, INBOX, OWN_GRAPHS, READINGS, TEXTS, digest, stored
 from kgplugin.store.catalogue.texts import cited_only, kept, kept_basis, kept_document
 from kgplugin.store.errors import StoreError, disk_fault
+
+_FAILED_TEXT = ox.NamedNode(f"{KG}failedText")
+"""What a failed job leaves in the inbox. The same text may have been loaded since, and dropped."""
 
 
 def back_up(backend: Backend, uploads: Path, target: Path) -> None:
@@ -25,16 +33,15 @@ def back_up(backend: Backend, uploads: Path, target: Path) -> None:
     partial = target.absolute().with_name(f".kgplugin-{os.urandom(6).hex()}.part")
     try:
         partial.parent.mkdir(parents=True, exist_ok=True)
-        snapshot = backend.snapshot() if isinstance(backend, Folder) else None
-        if snapshot:
-            snapshot.store.backup(partial)
         copy = Folder(partial, create=True)
-        if not snapshot:
+        if isinstance(backend, Folder):
+            store, _lease = backend.reader(), backend.lease()
+            copy.fill((quad for quad in store if quad.predicate != _FAILED_TEXT), store.named_graphs())
+        else:
             _copy(backend, copy, keep_text=True)
-        copy.commit(Change())
+            copy.commit(Change())
+        _copy_uploads(copy, uploads, partial / "uploads")
         copy.close()
-        if uploads.is_dir():
-            shutil.copytree(uploads, partial / "uploads")
         if target.exists():
             target.rmdir()
         partial.rename(target)
@@ -50,8 +57,27 @@ def restore(backup: Path, backend: Backend, uploads: Path, keep_text: bool) -> N
         if backend.node(CATALOGUE, SETTINGS):
             raise InputError("the store is in use already: restore into a new one, so that nothing is overwritten")
         _copy(source, backend, keep_text)
-    if (backup / "uploads").is_dir():
-        shutil.copytree(backup / "uploads", uploads, dirs_exist_ok=True)
+    _copy_uploads(source, backup / "uploads", uploads)
+
+
+def _copy_uploads(backend: Backend, source: Path, target: Path) -> None:
+    """Only the files that a job waits for, or that a stored document was read from."""
+    if not source.is_dir():
+        return
+    jobs = backend.nodes(INBOX)
+    wanted = {job.get("upload") for job in jobs.values()}
+    for entry in Catalogue(backend).entries():
+        wanted.add(entry.checksum)
+        if entry.document:
+            scans = (page.scan.path for page in kept_document(backend, entry).pages if page.scan)
+            wanted.update(part for path in scans for part in Path(path).parts)
+        if not entry.checksum:  # of an earlier release: the name tells, if only one upload has it
+            names = {job.get("fileName") for iri, job in jobs.items() if digest(iri) == entry.place}
+            namesakes = [file.parent.name for file in source.glob("*/*") if file.name in names]
+            wanted.update(namesakes if len(namesakes) == 1 else ())
+    for upload in source.iterdir():
+        if upload.name in wanted:
+            shutil.copytree(upload, target / upload.name, dirs_exist_ok=True)
 
 
 def _copy(source: Backend, target: Backend, keep_text: bool) -> None:
@@ -59,12 +85,17 @@ def _copy(source: Backend, target: Backend, keep_text: bool) -> None:
     entries = Catalogue(source).entries()
     ours = {entry.graph for entry in entries}
     folders = isinstance(source, Folder) and isinstance(target, Folder)
-    others = [own for own in source.graph_names() if own not in ours and not own.startswith(OWN)] if folders else []
+    names = source.graph_names() if folders else []
+    others = [graph for graph in names if graph not in ours and not graph.startswith(OWN)]
     for graph in ours:
         Catalogue(target).claim(graph)
     for graph in OWN_GRAPHS:
         if graph not in (CATALOGUE, TEXTS, READINGS) and (nodes := source.nodes(graph)):
-            named = {(graph, name): stored(node) for name, node in nodes.items() if not name.startswith("_:")}
+            named = {
+                (graph, name): {**stored(node), "failedText": None}
+                for name, node in nodes.items()
+                if not name.startswith("_:")
+            }
             if target.public and not keep_text:
                 named = {key: _without_context(node) for key, node in named.items()}
             target.commit(Change(named))

@@ -13,7 +13,7 @@ from emptying.
 """
 
 import json
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
@@ -43,9 +43,7 @@ def commit(store: ox.Store, change: Change, journal: Path) -> None:
         with written_whole(journal, parents=True) as file:
             file.write(json.dumps([*change.nodes, *([graph] for graph in (*change.graphs, _SEED.value))]).encode())
     if is_first:
-        store.add(ox.Quad(_SEED, _SEED, _SEED, _SEED))
-        store.flush()
-        store.optimize()
+        _compact_with_seed(store)
         rest.graphs[_SEED.value] = b""
     for graph in bulk.graphs:
         _remove(store, ox.NamedNode(graph))
@@ -54,6 +52,22 @@ def commit(store: ox.Store, change: Change, journal: Path) -> None:
         for piece in _pieces([*bulk.graphs.values(), bulk.node_nquads()]):
             store.bulk_load(piece, ox.RdfFormat.N_QUADS, lenient=True)
     run_update(store, difference(store, rest))
+
+
+def fill(store: ox.Store, quads: Iterable[ox.Quad], graphs: Iterable[ox.NamedNode | ox.BlankNode]) -> None:
+    """Load a new database, which nobody reads yet."""
+    _compact_with_seed(store)
+    store.bulk_extend(quads)
+    for graph in graphs:
+        if not store.contains_named_graph(graph):
+            store.add_graph(graph)
+    store.remove_graph(_SEED)
+
+
+def _compact_with_seed(store: ox.Store) -> None:
+    store.add(ox.Quad(_SEED, _SEED, _SEED, _SEED))
+    store.flush()
+    store.optimize()
 
 
 def undo(store: ox.Store, journal: Path, snapshot: Path) -> None:

@@ -5,7 +5,7 @@ opens it, makes its change, publishes a snapshot and lets go; every read is from
 """
 
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
@@ -117,6 +117,12 @@ class Folder(Embedded):
         with self.writing():
             self._catch_up()
             self._write(lambda store: commit(store, change, self._snapshots.journal()))
+
+    def fill(self, quads: Iterable[ox.Quad], graphs: Iterable[ox.NamedNode | ox.BlankNode]) -> None:
+        """Load a new folder, which nobody else knows of yet. Graphs may be empty."""
+        from kgplugin.store.backends.bulk import fill
+
+        self._write(lambda store: fill(store, quads, graphs))
 
     def _write(self, work: Callable[[ox.Store], None]) -> None:
         from kgplugin.store.backends.folder_writes import write
