@@ -16,6 +16,7 @@ from kgplugin.web.workbench import workbench
 
 BLUEPRINTS = (endpoint, graph_store, lookup, jobs, workbench)
 STATUSES = ((NotFound, 404), (InputError, 400), (NotAcceptable, 406), (KgpluginError, 503))
+STATIC_TYPES = {"js": "text/javascript", "css": "text/css", "svg": "image/svg+xml"}
 
 
 def create_app(served: Site) -> Flask:
@@ -25,6 +26,7 @@ def create_app(served: Site) -> Flask:
     app.json.sort_keys = app.json.ensure_ascii = False  # type: ignore[attr-defined]
     served.access.protect(app)
     app.before_request(_limit_body)
+    app.after_request(_type_static_file)
     for blueprint in BLUEPRINTS:
         app.register_blueprint(blueprint)
     app.register_error_handler(KgpluginError, _our_error)
@@ -36,6 +38,13 @@ def _limit_body() -> None:
     """A client that only reads has nothing to send but a query, which a form's encoding makes up to thrice as long."""
     limits = site().limits
     request.max_content_length = limits.upload if site().access.may_write() else 3 * limits.query
+
+
+def _type_static_file(response: Response) -> Response:
+    """Flask asks the system, and the registry of Windows may call a script plain text, which a browser will not run."""
+    if (request.endpoint or "").endswith(".static") and response.status_code < 300:
+        response.mimetype = STATIC_TYPES.get(request.path.rpartition(".")[2], response.mimetype)
+    return response
 
 
 def _our_error(error: KgpluginError) -> Response:

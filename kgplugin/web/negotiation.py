@@ -1,9 +1,11 @@
 """Choose the format of an answer from the request's Accept header, or from its `format` parameter."""
 
+import re
 from collections.abc import Iterable
 
 from flask import request
 from werkzeug.datastructures import MIMEAccept
+from werkzeug.http import parse_list_header
 
 from kgplugin.web.parameters import parameters
 
@@ -37,5 +39,12 @@ def negotiate(formats: Formats) -> str | None:
 
 def preferred(media_types: Iterable[str]) -> str | None:
     """The one that the client likes best, whatever charset or profile it adds."""
-    ranges = [(value.partition(";")[0].strip(), quality) for value, quality in request.accept_mimetypes]
+    ranges = [_media_range(item) for item in parse_list_header(request.headers.get("Accept", "")) if item]
     return MIMEAccept(ranges or [("*/*", 1)]).best_match(list(media_types))
+
+
+def _media_range(item: str) -> tuple[str, float]:
+    """werkzeug drops what the grammar does not allow, such as the `*; q=.2` that Java sends."""
+    quality = re.search(r"(?i);\s*q\s*=\s*\"?(\d*\.\d+|\d+)", item)
+    media_type = item.partition(";")[0].strip()
+    return "*/*" if media_type == "*" else media_type, float(quality[1]) if quality else 1

@@ -1,4 +1,5 @@
 import json
+import mimetypes
 
 import pyoxigraph as ox
 import pytest
@@ -6,6 +7,7 @@ from rdflib import Graph, Namespace, URIRef
 from SPARQLWrapper import CSV, JSON, POST, TURTLE, XML, SPARQLWrapper
 
 from kgplugin import KnowledgeGraph
+from kgplugin.web.server import Server
 
 NAMES = "SELECT ?name { ?person <https://schema.org/name> ?name }"
 TABLE, GRAPH = 'SELECT ("Zoë" AS ?name) {}', 'CONSTRUCT { <urn:s> <http://example.org/p> "Zoë" } {}'
@@ -44,6 +46,10 @@ def test_sparqlwrapper_can_update_with_the_token_as_its_password(empty):
         (GRAPH, "*/*", "text/turtle"),
         (GRAPH, "application/sparql-results+json, application/n-triples;q=0.9", "application/n-triples"),
         (GRAPH, "application/json", "application/ld+json"),
+        (TABLE, "text/html, image/gif, image/jpeg, *; q=.2, */*; q=.2", "application/sparql-results+json"),
+        (GRAPH, "*", "text/turtle"),
+        (TABLE, "application/sparql-results+json;q=.25, , text/csv ; Q=1.", "text/csv"),
+        (GRAPH, "text/turtle; q=.0, application/n-triples; q=.5, */*; q=.2", "application/n-triples"),
         (GRAPH, "APPLICATION/RDF+XML", "application/rdf+xml"),
     ],
 )
@@ -51,6 +57,17 @@ def test_the_format_follows_accept(family, query, accept, given):
     response = family.query(query, headers={"Accept": accept})
     assert response.headers["Content-Type"].split(";")[0] == given
     assert "Zoë" in response.content.decode()
+
+
+def test_a_script_is_a_script_whatever_the_system_calls_it(tmp_path, monkeypatch):
+    mimetypes.init()
+    for ending in (".js", ".css"):
+        monkeypatch.setitem(mimetypes.types_map, ending, "text/plain")
+    assert mimetypes.guess_type("page.js")[0] == "text/plain"
+    with Server(str(tmp_path)) as server:
+        for name, media_type in (("page.js", "text/javascript"), ("base.css", "text/css")):
+            with server.app.test_client().get(f"/workbench/{name}") as response:
+                assert response.mimetype == media_type
 
 
 def test_a_link_can_choose_the_format(family):
