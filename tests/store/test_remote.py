@@ -3,6 +3,7 @@
 import threading
 import weakref
 from contextlib import suppress
+from functools import partial
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
@@ -11,7 +12,8 @@ import requests
 from kgplugin import InputError, KnowledgeGraph
 from kgplugin.collecting import without_collecting
 from kgplugin.store import StoreError
-from kgplugin.store.backends import endpoint, staging
+from kgplugin.store.backends import endpoint, remote, staging
+from kgplugin.store.backends.changes import Change
 
 
 @pytest.fixture
@@ -135,3 +137,87 @@ def test_a_dropped_connection_leaves_the_old_graph(proxy, oxigraph, book, monkey
         assert kg.load(book).state == "replaced"
         assert len(reader.query("people")) == before[0]
         assert not [name for name in reader.backend.graph_names() if "staging" in name]
+
+
+def recorded_writes(kg, monkeypatch):
+    """Each write that the store's client sends from now on, as a function that sends it once more."""
+    writes, send = [], kg.backend.endpoint.send
+
+    def record(method, url, **request):
+        if isinstance(request.get("data"), bytes):
+            writes.append(partial(send, method, url, **request))
+        return send(method, url, **request)
+
+    monkeypatch.setattr(kg.backend.endpoint, "send", record)
+    monkeypatch.setattr(remote, "LARGEST_UPDATE", -1)
+    return writes
+
+
+def staged_graph(kg, value):
+    kg.backend.commit(Change(graphs={"urn:g": f'<urn:s> <urn:p> "{value}" <urn:g> .'.encode()}))
+    return values_of(kg)
+
+
+def values_of(kg):
+    return [triple.object.value for triple in kg.triples("urn:g")]
+
+
+@pytest.mark.parametrize("where", ["oxigraph", "virtuoso"], indirect=True)
+def test_a_staged_change_is_made_once_whenever_its_requests_arrive(kg, monkeypatch):
+    writes = recorded_writes(kg, monkeypatch)
+    assert staged_graph(kg, "old") == ["old"]
+    late = list(writes)
+    for value in ("old", "new"):
+        assert staged_graph(kg, value) == [value]
+        for write in (*late, *reversed(late), *late[:-2]):
+            write()
+            assert values_of(kg) == [value]
+    assert [name for name in kg.backend.graph_names() if "staging:" in name]
+    monkeypatch.setattr(staging, "ABANDONED", -5)
+    assert staged_graph(kg, "last") == ["last"]
+    assert not [name for name in kg.backend.graph_names() if "staging:" in name]
+
+
+def test_a_swap_whose_answer_is_lost_is_made_once(proxy, oxigraph, monkeypatch):
+    kg, lost = KnowledgeGraph(proxy.url), []
+    recorded_writes(kg, monkeypatch)
+    staged_graph(kg, "old")
+
+    def rule(request):
+        if b"swapped" in request.body and not lost:
+            lost.append(KnowledgeGraph(oxigraph).update(request.body.decode()))
+            return "drop"
+        return None
+
+    proxy.rule = rule
+    assert (staged_graph(kg, "new"), len(lost)) == (["new"], 1)
+
+
+def test_a_swap_that_has_lost_its_token_fails_and_changes_nothing(proxy, oxigraph, monkeypatch):
+    kg, other = KnowledgeGraph(proxy.url), KnowledgeGraph(oxigraph)
+    recorded_writes(kg, monkeypatch)
+    staged_graph(kg, "old")
+    proxy.rule = lambda request: other.delete_graph(staging.STAGING) if b"swapped" in request.body else None
+    with pytest.raises(StoreError, match="try again"):
+        staged_graph(kg, "new")
+    assert values_of(kg) == ["old"]
+
+
+@pytest.mark.parametrize("service", ["sparql", "query"])
+@pytest.mark.parametrize("status", [400, 415])
+def test_fusekis_services_are_found(proxy, monkeypatch, service, status):
+    def as_fuseki(request):
+        path, mark, parameters = request.path.partition("?")
+        target = {"/ds/sparql": "/query", "/ds/query": "/query", "/ds/update": "/update", "/ds/data": "/store"}.get(
+            path
+        )
+        request.path = f"{target}{mark}{parameters}"
+        is_update = request.headers["Content-Type"] == "application/sparql-update"
+        return 404 if not target else status if is_update and target != "/update" else None
+
+    proxy.rule = as_fuseki
+    kg = KnowledgeGraph(proxy.url.replace("/query", f"/ds/{service}"))
+    assert staged_graph(kg, "whole") == ["whole"]
+    monkeypatch.setattr(remote, "LARGEST_UPDATE", -1)
+    assert staged_graph(kg, "staged") == ["staged"]
+    assert kg.query("SELECT ?o { <urn:s> ?p ?o }") == [{"o": "staged"}]

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import pyoxigraph as ox
 
 from kgplugin.store.querying.named_queries import internal_query
-from kgplugin.store.querying.terms import native, rows_of
+from kgplugin.store.querying.terms import native
 
 if TYPE_CHECKING:
     from kgplugin.store.backends.changes import Change
@@ -102,8 +102,8 @@ class Backend(ABC):
         """Some stores also know a graph that is empty."""
         return self.has_triples(graph)
 
-    def graph_names(self) -> list[str]:
-        return [row["graph"] for row in rows_of(self.select("graphs"))]
+    @abstractmethod
+    def graph_names(self) -> list[str]: ...
 
     def triples(self, graph: str | None) -> Iterator[ox.Triple]:
         return (ox.Triple(*row) for row in self.select("triples", graph))

@@ -6,7 +6,7 @@ import re
 import time
 from functools import cached_property
 from typing import Any
-from urllib.parse import unquote, urlsplit
+from urllib.parse import unquote, urlencode, urlsplit
 
 import requests
 from requests.auth import AuthBase, HTTPBasicAuth, HTTPDigestAuth
@@ -19,6 +19,8 @@ SECONDS = 600
 RETRIES = 3
 PASSING = (429, 502, 503, 504)
 FIRST_PAUSE, LONGEST_PAUSE = 0.3, 60
+_WRONG_URL = (400, 404, 405, 415)
+_SMALL = 50_000
 
 
 class _Credentials(AuthBase):
@@ -32,6 +34,11 @@ class _Credentials(AuthBase):
         if self.token:
             request.headers["Authorization"] = f"Bearer {self.token}"
         return self.scheme(request) if self.scheme else request
+
+    @property
+    def is_unchallenged(self) -> bool:
+        """Whether there is a password, and the server has yet to say how it wants it."""
+        return self.user is not None and not (self.scheme or self.token)
 
     def meet(self, challenge: str) -> bool:
         """Whether there is anything new to try."""
@@ -81,27 +88,58 @@ class Endpoint:
         return self._description.headers.get("Server", "").partition("/")[0].lower()
 
     @property
-    def is_unchallenged(self) -> bool:
-        """Whether there is a password, and the server has yet to say how it wants it."""
-        return self._credentials.user is not None and not (self._credentials.scheme or self._credentials.token)
-
-    @property
     def has_union(self) -> bool:
         return b"UnionDefaultGraph" in self._description.content
 
-    @property
-    def update_url(self) -> str:
-        return os.environ.get("KGPLUGIN_UPDATE_URL") or self._beside("", "update")
+    def post_update(self, text: str, repeatable: bool) -> None:
+        def body(update: str) -> bytes:  # Virtuoso otherwise commits row by row
+            return (urlencode({"update": update, "log-enable": 1}) if is_form else update).encode()
 
-    @property
-    def graph_store_url(self) -> str:
-        return os.environ.get("KGPLUGIN_GRAPH_STORE_URL") or self._beside("-graph-crud", "store")
+        is_form = self.product == "virtuoso"
+        headers = {"Content-Type": "application/x-www-form-urlencoded" if is_form else "application/sparql-update"}
+        self._post(self._update_urls, body(text), body("INSERT DATA {}"), headers=headers, repeatable=repeatable)
 
-    def _beside(self, on_virtuoso: str, elsewhere: str) -> str:
+    def post_graph(self, graph: str, turtle: bytes, probe: bytes) -> None:
+        """Add to a graph, by the Graph Store Protocol. The probe is a small part of the Turtle."""
+        headers = {"Content-Type": "text/turtle"}
+        self._post(self._graph_store_urls, turtle, probe, headers=headers, params={"graph": graph})
+
+    @cached_property
+    def _update_urls(self) -> list[str]:
+        """Fuseki takes no update at `/sparql`, and other servers take one nowhere else."""
+        same = [] if self.query_url.endswith("/query") else [self.query_url]
+        return self._urls("KGPLUGIN_UPDATE_URL", "", [*same, self._beside("update")])
+
+    @cached_property
+    def _graph_store_urls(self) -> list[str]:
+        """Oxigraph's is `/store`, and Fuseki's `/data`."""
+        return self._urls("KGPLUGIN_GRAPH_STORE_URL", "-graph-crud", [self._beside("store"), self._beside("data")])
+
+    def _urls(self, variable: str, on_virtuoso: str, elsewhere: list[str]) -> list[str]:
+        if given := os.environ.get(variable):
+            return [given]
         if self.product == "virtuoso":
-            signed = "-auth" if self._credentials.user else ""
-            return self.query_url.removesuffix("-auth") + on_virtuoso + signed
-        return re.sub(r"/query$" if elsewhere == "update" else r"/(query|sparql)$", f"/{elsewhere}", self.query_url)
+            return [self.query_url.removesuffix("-auth") + on_virtuoso + "-auth" * bool(self._credentials.user)]
+        return list(dict.fromkeys(elsewhere))
+
+    def _beside(self, service: str) -> str:
+        return re.sub(r"/(query|sparql)$", f"/{service}", self.query_url)
+
+    def _post(self, urls: list[str], data: bytes, probe: bytes, **request: Any) -> None:
+        """A harmless probe goes first, to find which URL takes it, or because a long request may meet a challenge.
+
+        A server hangs up on a long request that it does not want, unread. `urls` keeps the one that was found.
+        """
+        if len(urls) > 1 or (len(data) > _SMALL and self._credentials.is_unchallenged):
+            for url in list(urls):
+                try:
+                    self.send("POST", url, data=probe, **request | {"repeatable": True})
+                    urls[:] = [url]
+                    break
+                except Refused as error:
+                    if error.status not in _WRONG_URL:
+                        raise
+        self.send("POST", urls[0], data=data, **request)
 
     def send(self, method: str, url: str, *, repeatable: bool = True, **request: Any) -> requests.Response:
         """A request that may have been carried out is sent again only if it is `repeatable`."""

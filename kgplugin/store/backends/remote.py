@@ -2,12 +2,9 @@
 
 import json
 import re
-from typing import Any
-from urllib.parse import urlencode
 
 import pyoxigraph as ox
 import requests
-from SPARQLWrapper import JSON, POST, TURTLE, SPARQLWrapper
 
 from kgplugin.errors import InputError
 from kgplugin.store.backends.backend import Answer, Backend, Graphs, distinct_triples, quads_of
@@ -16,29 +13,13 @@ from kgplugin.store.backends.endpoint import Endpoint
 from kgplugin.store.backends.staging import commit_in_stages
 from kgplugin.store.errors import Refused, StoreError
 from kgplugin.store.querying.named_queries import internal_query
-from kgplugin.store.querying.terms import rows_of
+from kgplugin.store.querying.syntax import BARRIER
+from kgplugin.store.querying.terms import Row, rows_of
 from kgplugin.store.querying.tokens import form, names_dataset, tokens
 
 LARGEST_UPDATE = 64_000_000
 """Bytes of N-Quads that go in one request."""
-_SMALL = 50_000
 _VIRTUOSO_BLANK = rb'("type": "bnode", "value": ")nodeID://'
-
-
-class _Protocol(SPARQLWrapper):
-    """SPARQLWrapper words the request; the endpoint's session sends it, with the credentials and retries."""
-
-    def request(self, text: str, graph: bool, parameters: list[tuple[str, str]]) -> dict[str, Any]:
-        self.setQuery(text)
-        self.queryType = "CONSTRUCT" if graph else "SELECT"
-        self.setReturnFormat(TURTLE if graph else JSON)
-        self.setMethod(POST)
-        self.setOnlyConneg(True)
-        for name, value in parameters:
-            self.addParameter(name, value)
-        request = self._createRequest()
-        accept = {"Accept": "text/turtle" if graph else "application/sparql-results+json"}
-        return {"url": request.full_url, "data": request.data, "headers": {**request.headers, **accept}}
 
 
 class Remote(Backend):
@@ -59,9 +40,13 @@ class Remote(Backend):
         return self._answer(_based(text, base_iri), dataset)
 
     def graph_names(self) -> list[str]:
-        answer = self._answer(internal_query("graphs"), [])
+        return [row["graph"] for row in self.select_in_named_graphs("graphs")]
+
+    def select_in_named_graphs(self, name: str) -> list[Row]:
+        """Run an internal query that needs no default graph."""
+        answer = self._answer(internal_query(name), [])
         assert isinstance(answer, ox.QuerySolutions)
-        return [row["graph"] for row in rows_of(answer)]
+        return list(rows_of(answer))
 
     def _union(self) -> list[tuple[str, str]]:
         if self.endpoint.has_union or self.endpoint.product == "virtuoso":
@@ -89,8 +74,10 @@ class Remote(Backend):
             raise StoreError(f"{self.endpoint.url}: the answer is not SPARQL results: check the URL") from None
 
     def _ask(self, text: str, dataset: list[tuple[str, str]], graph: bool = False) -> requests.Response:
+        headers = {"Accept": "text/turtle" if graph else "application/sparql-results+json"}
         try:
-            response = self.endpoint.send("POST", **_Protocol(self.endpoint.query_url).request(text, graph, dataset))
+            parameters = [("query", text), *dataset]
+            response = self.endpoint.send("POST", self.endpoint.query_url, data=parameters, headers=headers)
         except Refused as error:
             raise InputError(str(error)) if error.status == 400 else error from None
         if response.headers.get("X-SQL-State"):
@@ -101,8 +88,7 @@ class Remote(Backend):
         """The whole of an answer that the server cuts at `most` rows, if the pages add up."""
         start = form(text)[1]
         ending = {token.word for token in tokens(text[text.rfind("}") :])}
-        # Without one of these, Virtuoso merges the two queries and then ignores the OFFSET.
-        barrier = "" if ending & {"ORDER", "LIMIT"} else f"LIMIT {2**31 - 1}"
+        barrier = "" if ending & {"ORDER", "LIMIT"} else BARRIER
         prologue, inner = text[:start], f"WHERE {{ {{ {text[start:]}\n{barrier} }} }}"
         counted = self._ask(f"{prologue} SELECT (COUNT(*) AS ?rows_) {inner}", dataset).json()
         count = int(counted["results"]["bindings"][0]["rows_"]["value"])
@@ -116,17 +102,11 @@ class Remote(Backend):
         return json.dumps({"head": {"vars": pages[0]["head"]["vars"]}, "results": {"bindings": rows}}).encode()
 
     def update(self, text: str, base_iri: str | None = None) -> None:
-        self.change(_based(text, base_iri), repeatable=False)
+        self.endpoint.post_update(_based(text, base_iri), repeatable=False)
 
-    def change(self, text: str, repeatable: bool = True) -> None:
-        """Send an update. Our own have the same effect however often they are sent."""
-        body, kind = text.encode(), "application/sparql-update"
-        if self.endpoint.product == "virtuoso":  # which otherwise commits row by row
-            body, kind = urlencode({"update": text, "log-enable": 1}).encode(), "application/x-www-form-urlencoded"
-        if len(body) > _SMALL and self.endpoint.is_unchallenged:  # a server may hang up on a long request, unread
-            self.change("INSERT DATA {}")
-        url = self.endpoint.update_url
-        self.endpoint.send("POST", url, data=body, headers={"Content-Type": kind}, repeatable=repeatable)
+    def change(self, text: str) -> None:
+        """Send an update that has the same effect however often it is sent."""
+        self.endpoint.post_update(text, repeatable=True)
 
     def commit(self, change: Change) -> None:
         quads = [*change.node_quads(), *(quad for nquads in change.graphs.values() for quad in quads_of(nquads))]
