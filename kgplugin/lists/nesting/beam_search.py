@@ -1,11 +1,13 @@
 """Put each record in its list, and each list under its record, to any depth, by beam search.
 
 The open lists form a chain, from the last record up to its head. An entry may go on with any of them, open a list
-under the last record, stand at the top, or be no record after all. Each choice is a node, whose cost is the penalty
-of `rules` less the log probability that the start classifier gave. The cheapest few chains are followed through the
-text. So a later `6.` can show that a doubtful line was child 5, or that a name in a remark opened no family.
+under the last record, stand at the top, or be no record after all. Each choice is a node with a cost, from the start
+classifier's odds, the entry's `traits` and the `rules`. The cheapest few chains are followed through the text. So a
+later `6.` can show that a doubtful line was child 5, or that a name in a remark opened no family.
 A list whose head was not found gets no parent rather than a wrong one.
 """
+
+from collections.abc import Mapping
 
 import numpy as np
 
@@ -13,96 +15,102 @@ from kgplugin.lists.kernel import Array, Row, kernel, mix, row_type
 from kgplugin.lists.model.tags import FIRST_KIND
 from kgplugin.lists.model.wrapper import Wrapper
 from kgplugin.lists.nesting.candidates import entries_of
-from kgplugin.lists.nesting.rules import COSTS, EITHER, Costs, at_top, continuing, headless, opening, setting_of
+from kgplugin.lists.nesting.costs import (
+    BIAS,
+    CONTINUING,
+    DEEPER,
+    HEADLESS,
+    NO_RECORD,
+    OPENING,
+    RESUMING,
+    SLOPE,
+    TOP,
+    Costs,
+    weights_of,
+)
+from kgplugin.lists.nesting.lattice import NODE, Lattice
+from kgplugin.lists.nesting.rules import EITHER, penalty_of, setting_of
+from kgplugin.lists.nesting.traits import SUREST, log_odds, traits_of
 
 BEAM, MARGIN = 16, 7.0
 """How many nodes are kept at each entry, and how much dearer than the cheapest they may be."""
 REACH = 30
 """How many open lists are tried."""
-IMPOSSIBLE = 1e-5
 
-NODE = row_type(
-    "entry move previous tip parent top chain best first style count setting opens_text", "cost penalty before after"
-)
-"""One choice for an entry, after the `previous` node for the entry before. Node 0 is the start of the text.
-
-`tip` is the node of the last record, and `parent` and `top` are those above it. `chain` is a hash of the records from
-tip to top, and `best` the cheapest node with the same chain. `first` to `setting` are of its list: `count` is the
-number that it should have had. `penalty` is the part of the `cost` that is from `rules`. `before` and `after` are the
-least costs of the text up to the entry, and beyond.
-"""
 PLACE = row_type("word parent list", "p penalty")
-"""A record's first word, that of its parent or 0, and its list; the probability that the parent is right."""
+"""A record's first word, that of its parent or 0, and its list; the probability that it is a record of that parent."""
 
 
 @kernel
-def _add(nodes: Array, low: int, high: int, previous: int, cost: float, penalty: float) -> tuple[int, int]:
-    """Make room for a node among those from `low` to `high`. Give its index, or the spare last one, and the new end."""
-    before, at = nodes[previous].before + cost + penalty, high
-    if high > low and before > min(nodes[low].before, nodes[high - 1].before) + MARGIN:
-        at = len(nodes) - 1
-    elif high - low == BEAM:
-        at = low
-        for other in range(low, high):
-            at = other if nodes[other].before > nodes[at].before else at
-        at = at if nodes[at].before > before else len(nodes) - 1
-    node = nodes[at]
-    node.previous, node.cost, node.penalty, node.before, node.after = previous, cost + penalty, penalty, before, 1e9
-    return at, high + (at == high)
+def price(node: Row, nodes: Array, entries: Array, costs: Costs) -> None:
+    node.penalty = penalty_of(node, nodes, entries, costs.rules)
+    node.cost = node.penalty + costs.rules.unlikely_kind * node.surprise + costs.choices[node.entry, node.choice]
 
 
 @kernel
-def _place(nodes: Array, at: int, entries: Array, index: int, move: int, parent: int, last: int) -> None:
-    """Make a node that of a record under `parent` and after `last`, each of which may be 0."""
-    node, entry, before = nodes[at], entries[index], nodes[last]
-    if at == len(nodes) - 1:
+def _open_chain(node: Row, at: int, nodes: Array, entries: Array) -> None:
+    """Note which lists are open after a node, and how its own is numbered and set."""
+    previous, entry, last = nodes[node.previous], entries[node.entry], nodes[node.last]
+    if node.choice == NO_RECORD:
+        node.tip, node.chain = previous.tip, previous.chain
         return
-    node.entry, node.move, node.tip, node.parent, node.top = index, move, at, parent, nodes[parent].top or at
-    node.chain = mix(mix(nodes[parent].chain, index), move)
-    node.opens_text = nodes[node.previous].tip == 0
-    goes_on = last and not entry.led
-    node.first = before.first if goes_on else index
-    node.setting = setting_of(entry, before.setting if goes_on else EITHER)
-    counted = entry.style and (not before.style or entry.led or entry.value == entries[before.entry].value + 1)
-    node.style, node.count = (entry.style, entry.value) if counted else (before.style, before.count + 1)
+    node.tip, node.top, node.opens_text = at, nodes[node.parent].top or at, previous.tip == 0
+    node.chain = mix(mix(nodes[node.parent].chain, node.entry), node.move)
+    goes_on = node.last and not entry.led
+    node.first = last.first if goes_on else node.entry
+    node.setting = setting_of(entry, last.setting if goes_on else EITHER)
+    counted = entry.style and (not last.style or entry.led or entry.value == entries[last.entry].value + 1)
+    node.style, node.count = (entry.style, entry.value) if counted else (last.style, last.count + 1)
 
 
 @kernel
-def _as_record(
-    nodes: Array, low: int, high: int, previous: int, entries: Array, index: int, move: int, cost: float, under: Array,
-    costs: Costs,
-) -> int:  # fmt: skip
-    """Add the nodes that take an entry as a record of one kind, and give the new end."""
-    entry, listed, tip = entries[index], under[move, 0], nodes[previous].tip
-    parent, last = tip, 0
-    for _ in range(REACH if listed and tip else 0):
-        above, before = nodes[parent], nodes[last]
-        if under[move, above.move] if parent else under[before.move, 0]:
-            if last:
-                penalty = continuing(entry, entries[before.entry], before, costs)
-            else:
-                penalty = opening(entry, entries[above.entry], above, under[above.move, 0], costs)
-            at, high = _add(nodes, low, high, previous, cost, penalty)
-            _place(nodes, at, entries, index, move, parent, last)
-        if not parent:
-            break
-        parent, last = above.parent, parent
-    top = nodes[nodes[tip].top]
-    follows = tip > 0 and not listed and not under[top.move, 0]
-    penalty = headless(entry, tip == 0, costs) if listed else at_top(entry, entries[top.entry], follows, costs)
-    at, high = _add(nodes, low, high, previous, cost, penalty)
-    _place(nodes, at, entries, index, move, 0, tip if follows and top.tip == tip else 0)
-    return high
+def _offer(offers: Array, count: int, move: int, surprise: float, choice: int, parent: int, last: int) -> int:
+    offer = offers[count]
+    offer.move, offer.surprise, offer.choice, offer.parent, offer.last = move, surprise, choice, parent, last
+    return count + 1
 
 
 @kernel
-def _merge(nodes: Array, low: int, high: int) -> None:
+def _choices(prediction: Row, tip: int, nodes: Array, under: Array, offers: Array) -> int:
+    """Fill `offers` with the choices for an entry when `tip` is the last record, and give their number."""
+    count = 0
+    if 1 - prediction.p_record > SUREST:
+        count = _offer(offers, count, prediction.otherwise, 0, NO_RECORD, 0, 0)
+    for rival in range(2):
+        move = prediction.rival_kind if rival else prediction.kind
+        p = prediction.p_record - prediction.p_kind if rival else prediction.p_kind
+        if p <= SUREST:
+            continue
+        surprise, listed, parent, last = np.log(prediction.p_record / p), under[move, 0], tip, 0
+        for _ in range(REACH if listed and tip else 0):
+            if under[move, nodes[parent].move] if parent else under[nodes[last].move, 0]:
+                opens = DEEPER if under[nodes[parent].move, 0] else OPENING
+                choice = opens if not last else CONTINUING if last == tip else RESUMING
+                count = _offer(offers, count, move, surprise, choice, parent, last)
+            if not parent:
+                break
+            parent, last = nodes[parent].parent, parent
+        last = tip if not listed and nodes[tip].choice == TOP else 0
+        count = _offer(offers, count, move, surprise, HEADLESS if listed else TOP, 0, last)
+    return count
+
+
+@kernel
+def _slot(nodes: Array, low: int, high: int, beam: int, before: float) -> int:
+    """Where a node goes among those from `low` to `high`: at the end, in place of a dearer one, or at 0 for nowhere."""
+    if high - low < beam:
+        return high
+    at = low
+    for other in range(low, high):
+        at = other if nodes[other].before > nodes[at].before else at
+    return at if nodes[at].before > before else 0
+
+
+@kernel
+def _merge(nodes: Array, low: int, high: int, least: float) -> None:
     """Count costs from the cheapest node, and find the best one of each chain."""
-    least = nodes[low].before
     for at in range(low, high):
-        least = min(least, nodes[at].before)
-    for at in range(low, high):
-        nodes[at].before, nodes[at].cost = nodes[at].before - least, nodes[at].cost - least
+        nodes[at].before -= least
     for at in range(low, high):
         best = -1
         for other in range(low, high):
@@ -112,66 +120,69 @@ def _merge(nodes: Array, low: int, high: int) -> None:
 
 
 @kernel
-def _search(entries: Array, predictions: Array, under: Array, costs: Costs, nodes: Array, bounds: Array) -> None:
-    """Fill in the nodes of each entry, from `bounds[index + 1]` on."""
+def _search(
+    entries: Array, predictions: Array, under: Array, costs: Costs, beam: int, margin: float, nodes: Array,
+    bounds: Array, offers: Array,
+) -> None:  # fmt: skip
     bounds[1] = 1
     for index in range(len(entries)):
-        prediction, low = predictions[entries[index].word], bounds[index + 1]
-        high = low
+        low = high = bounds[index + 1]
+        least = 1e9
         for previous in range(bounds[index], low):
-            if nodes[previous].best != previous or nodes[previous].before > MARGIN:
+            if nodes[previous].best != previous or nodes[previous].before > margin:
                 continue
-            for rival in range(2):
-                move = prediction.rival_kind if rival else prediction.kind
-                p = prediction.p_record - prediction.p_kind if rival else prediction.p_kind
-                if p > IMPOSSIBLE:
-                    high = _as_record(nodes, low, high, previous, entries, index, move, -np.log(p), under, costs)
-            if 1 - prediction.p_record > IMPOSSIBLE:
-                cost = costs.no_record * under[prediction.kind, 0] - np.log(1 - prediction.p_record)
-                at, high = _add(nodes, low, high, previous, cost, 0)
-                node, before = nodes[at], nodes[previous]
-                node.move, node.tip, node.chain = prediction.otherwise, before.tip, before.chain
-        _merge(nodes, low, high)
+            for choice in range(_choices(predictions[entries[index].word], nodes[previous].tip, nodes, under, offers)):
+                offer = offers[choice]
+                offer.entry, offer.previous = index, previous
+                price(offer, nodes, entries, costs)
+                offer.before = nodes[previous].before + offer.cost
+                at = _slot(nodes, low, high, beam, offer.before) if offer.before <= least + margin else 0
+                if at:
+                    nodes[at], high, least = offer, high + (at == high), min(least, offer.before)
+                    _open_chain(nodes[at], at, nodes, entries)
+        _merge(nodes, low, high, least)
         bounds[index + 2] = high
 
 
-@kernel
-def _parent_word(node: Row, nodes: Array, entries: Array) -> int:
-    return entries[nodes[node.parent].entry].word if node.parent else 0
+def search(
+    words: Array, predictions: Array, under: Array, weights: Array, beam: int = BEAM, margin: float = MARGIN
+) -> Lattice:
+    entries = entries_of(words, predictions, under)
+    traits, bounds = traits_of(entries), np.zeros(len(entries) + 2, np.int64)
+    nodes, offers = np.zeros(beam * len(entries) + 1, NODE), np.zeros(2 * REACH + 3, NODE)
+    _search(entries, predictions, under, Costs.of(weights, traits), beam, margin, nodes, bounds, offers)
+    return Lattice(entries, traits, nodes[: bounds[-1]], bounds)
 
 
-@kernel
-def _trace_back(entries: Array, predictions: Array, nodes: Array, bounds: Array, places: Array) -> None:
-    """Trace the cheapest path back. A node's probability is that of the cheapest path through it."""
-    chosen = bounds[-2]
-    for at in range(bounds[-2], bounds[-1]):
-        nodes[at].after, chosen = 0, at if nodes[at].before < nodes[chosen].before else chosen
-    for index in range(len(entries) - 1, -1, -1):
-        node, prediction, place = nodes[chosen], predictions[entries[index].word], places[index]
-        parent, total, record, same, rival = _parent_word(node, nodes, entries), 0.0, 0.0, 0.0, 0.0
-        for at in range(bounds[index + 1], bounds[index + 2]):
-            other, after = nodes[at], nodes[nodes[at].best].after
-            nodes[other.previous].after = min(nodes[other.previous].after, other.cost + after)
-            p = np.exp(node.before + nodes[node.best].after - other.before - after)
-            total, same = total + p, same + p * (other.move == node.move)
-            if other.move >= FIRST_KIND:
-                record, rival = record + p, max(rival, p * (_parent_word(other, nodes, entries) != parent))
-        prediction.start, prediction.p_start, prediction.p_record = node.move, same / total, record / total
-        if node.move >= FIRST_KIND:
-            place.word, place.parent, place.list = entries[index].word, parent, node.first
-            place.p, place.penalty = 1 / (1 + rival), node.penalty
-        chosen = node.previous
+def nest(words: Array, predictions: Array, under: Array, costs: Mapping[str, float]) -> Array:
+    """A `PLACE` for each record. It rewrites the starts in `predictions`, where the search may overrule the wrapper."""
+    lattice = search(words, predictions, under, weights_of(costs))
+    nodes, at = lattice.nodes, lattice.entries["word"]
+    path, (p, _) = lattice.cheapest(), lattice.probabilities(nodes["cost"])
+    entries, moves = nodes["entry"][1:], nodes["move"]
+
+    def chance(holds: Array) -> Array:
+        """For each entry, the probability of its nodes for which something holds."""
+        return np.minimum(1, np.bincount(entries, p[1:] * holds, len(at)))
+
+    is_record, places = moves >= FIRST_KIND, np.zeros(len(at), PLACE)
+    parents = lattice.parents
+    predictions["start"][at], predictions["p_start"][at] = moves[path], chance(moves[1:] == moves[path][entries])
+    predictions["p_record"][at] = chance(is_record[1:])
+    odds = log_odds(chance(is_record[1:] & (parents[1:] == parents[path][entries])))
+    places["word"], places["parent"], places["list"] = at, parents[path], nodes["first"][path]
+    places["p"] = 1 / (1 + np.exp(-costs.get(SLOPE, 1) * odds - costs.get(BIAS, 0)))
+    places["penalty"] = nodes["penalty"][path]
+    return places[is_record[path]]
 
 
-def decode_nested(wrapper: Wrapper, words: Array, constraints: Array, under: Array) -> tuple[Array, Array]:
-    """A `PREDICTION` for each word and a `PLACE` for each record. The search may overrule the wrapper on a start.
+def decode_nested(
+    wrapper: Wrapper, words: Array, constraints: Array, under: Array, costs: Mapping[str, float] | None = None
+) -> tuple[Array, Array]:
+    """A `PREDICTION` for each word and a `PLACE` for each record.
 
     `under[move, other]` says whether the one kind may be listed under the other, and `under[move, 0]` under any.
     """
     predictions = wrapper.find_starts(words, constraints)
-    entries = entries_of(words, predictions)
-    nodes, bounds = np.zeros(BEAM * len(entries) + 2, NODE), np.zeros(len(entries) + 2, np.int64)
-    places = np.zeros(len(entries), PLACE)
-    _search(entries, predictions, under, COSTS, nodes, bounds)
-    _trace_back(entries, predictions, nodes, bounds, places)
-    return wrapper.find_values(words, constraints, predictions), places[places["word"] > 0]
+    places = nest(words, predictions, under, costs or {})
+    return wrapper.find_values(words, constraints, predictions), places
