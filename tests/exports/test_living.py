@@ -162,7 +162,7 @@ def test_an_old_books_year_does_not_cover_its_supplement(library, supplement, ye
 
 
 def test_one_misread_year_or_an_old_supplement_hides_few(library):
-    book = OLD_BOOK.replace("1750", "1950") + "\nSUPPLEMENT\n{Name:Kim Oakes}\n{Name:Asa Ash}, b. {Birth.Date:1850}"
+    book = OLD_BOOK.replace("1750", "1950") + "\nSUPPLEMENT\n{Name:Kim Oakes}\n{Name:Asa Ash}, b. {Birth.Date:1880}"
     library.load(book, year=1876)
     assert {"Ann Lee", "Kim Oakes"} < set(library.gedcom().names)
 

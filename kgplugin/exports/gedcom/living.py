@@ -43,7 +43,8 @@ class Privacy:
         self._supplements: dict[Book, Supplements] = {}
         if tree and self._printed is not None:
             old = {book: year for book, year in self._printed.items() if year < self._since}
-            self._supplements = {book: Supplements(book.text, year) for book, year in old.items()}
+            recent = self._since - UNTIL_PRINTED  # whoever an earlier addition names is dead too
+            self._supplements = {book: Supplements(book.text, max(year, recent)) for book, year in old.items()}
             added = set(filter(self._is_in_supplements, tree.people))
             births = _latest_births(tree, self._printed, added, self._since)
             for person in tree.people:
