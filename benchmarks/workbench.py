@@ -60,11 +60,11 @@ def main() -> None:
         document = f"{url}documents/{entry.document}-{entry.shape}/"
 
         show("open Teach", [visited(page, f"{document}teach") for _ in times], PAGE)
-        page.goto(f"{document}teach?sheet=0")
+        page.goto(f"{document}teach?screen=0")
         show("turn a page", [pressed(page, "]") for _ in times], PAGE)
         page.goto(f"{document}teach")
         began = time.process_time()
-        answers = [pressed(page, "Enter") for _ in times if page.locator(".sheet .asked").count()]
+        answers = [pressed(page, "Enter") for _ in times if page.locator(".screen .asked").count()]
         show("answer, to the next question", answers, ANSWER)
         print(f"{'  of which the server computes':44} mean   {(time.process_time() - began) / len(answers):5.2f} s")
         show("undo, to the question", [pressed(page, "z")], ANSWER)
@@ -73,8 +73,8 @@ def main() -> None:
         show("check a record, until it is stored", [pressed(page, "c") for _ in times])
         records = kg.records(entry.graph)
         some = [records[len(records) * at // len(times)] for at in times]
-        show("a person's page", [visited(page, f"{url}things?iri={own.subject}") for own in some], PAGE)
-        spans = (f"{kg.base}document/{entry.document}%23char={own.record.start},{own.record.end}" for own in some)
+        show("a person's page", [visited(page, f"{url}things?iri={stored.subject}") for stored in some], PAGE)
+        spans = (f"{kg.base}document/{entry.document}%23char={record.start},{record.end}" for _, record, *_ in some)
         show("a fact's place", [visited(page, f"{url}places?span={span}") for span in spans], PAGE)
         show("search", [visited(page, f"{url}explore?words=mar") for _ in times], PAGE)
         show("Documents", [visited(page, url) for _ in times], PAGE)

@@ -64,7 +64,7 @@ def read(page: Page) -> None:
 
 
 def word(page: Page, text: str) -> Locator:
-    return page.locator(".sheet").get_by_text(text, exact=True).first
+    return page.locator(".screen").get_by_text(text, exact=True).first
 
 
 def family(page: Page, scan: Path) -> None:

@@ -7,6 +7,7 @@ text, Enter on a marked record, or values for lines in which no record is read. 
 import re
 from collections.abc import Sequence
 from contextlib import suppress
+from operator import attrgetter
 from unicodedata import normalize
 
 from kgplugin.errors import InputError
@@ -22,22 +23,23 @@ from kgplugin.store.curation.edits import edited, edits_for
 NEAR = 400
 """Characters on each side of the marked words in which other words are looked for."""
 
+_START = attrgetter("start")
 _NEW = re.compile(r"new\b:?\s*(?=[^\s=])", re.IGNORECASE)
 _KIND = re.compile(r"([^\W\d][\w -]*?)\s*(?::\s*|$)")
 _PAIRS = re.compile(r";(?=[\w .\[\]-]+=)")
 
 
 def record_at(records: Sequence[Record], start: int, end: int) -> Record | None:
-    return next((own for own in records if own.start < end and start < own.end), None)
+    return next((record for record in records if record.start < end and start < record.end), None)
 
 
 def labelled(text: str, record: Record) -> str:
     """A record as in-line labelled text, and after it any value that is not printed."""
     parts, at = list[str](), record.start
-    for own in sorted((own for own in record.fields if not own.inferred), key=lambda own: own.start):
-        parts += text[at : own.start], f"<{own.path}>{text[own.start : own.end]}</{own.path}>"
-        at = own.end
-    chosen = "".join(f" with {own.path} = {own.value}" for own in record.fields if own.inferred and own.value)
+    for field in sorted((field for field in record.fields if not field.inferred), key=_START):
+        parts += text[at : field.start], f"<{field.path}>{text[field.start : field.end]}</{field.path}>"
+        at = field.end
+    chosen = "".join(f" with {field.path} = {field.value}" for field in record.fields if field.inferred and field.value)
     return "".join([*parts, text[at : record.end], chosen, " is no value" * (not record.fields)])
 
 
@@ -60,8 +62,8 @@ class AnswerParser:
         if "=" in typed:
             return self._from_values(typed, self._question)
         if not typed:
-            whole = any(own[:2] == (start, end) for own in self._records)
-            fields = [own._replace(confidence=1.0) for own in guess.fields] if guess else []
+            whole = any(record[:2] == (start, end) for record in self._records)
+            fields = [field._replace(confidence=1.0) for field in guess.fields] if guess else []
             record = Record(start, end, self._kind_at(start, end), tuple(fields))
             return [Example.of(self._text, [record], None if whole and fields else (start, end))]
         if typed.casefold() in ("nothing", "none"):
@@ -92,7 +94,7 @@ class AnswerParser:
         read, kinds = record_at(self._records, start, end), [*self.shape.kinds] or [FIRST_KIND]
         if not (self._kind or read) and len(kinds) > 1:
             raise InputError(
-                f"No record is read there. Put its kind first: {' or '.join(f'`{own}:`' for own in kinds)}."
+                f"No record is read there. Put its kind first: {' or '.join(f'`{kind}:`' for kind in kinds)}."
             )
         return self._kind or (read.kind if read else kinds[0])
 
@@ -113,7 +115,7 @@ class AnswerParser:
         for record in records:
             self._kind = self._known_kind(record.kind) or record.kind or self._kind
             span = places[record.start], places[record.end - 1] + 1
-            fields = [Field(own.path, places[own.start], places[own.end - 1] + 1) for own in record.fields]
+            fields = [Field(field.path, places[field.start], places[field.end - 1] + 1) for field in record.fields]
             whole = bool(record.kind) or not record_at(self._records, *span)
             if whole and not record.kind:
                 span = self._whole(span)
@@ -136,15 +138,15 @@ class AnswerParser:
                 return [self._choosing(choice, question)]
             places = self._places(value.strip(), anywhere=False)
             fields.append(Field(path.strip(), places[0], places[-1] + 1))
-        under = [own for own in fields if own.start < mark[1] and mark[0] < own.end]
-        span = min([mark[0], *(own.start for own in under)]), max([mark[1], *(own.end for own in under)])
+        under = [field for field in fields if field.start < mark[1] and mark[0] < field.end]
+        span = min([mark[0], *(field.start for field in under)]), max([mark[1], *(field.end for field in under)])
         if question.guess is None and self._is_lines(mark):
             if under != fields:
                 raise InputError("Not every value is in the marked lines. Type the record's lines first, as in 12-14.")
             return [self._example(span, fields, whole=True)]
-        if any(own[:2] == mark for own in self._records):  # a correction, which says nothing of the other values
+        if any(record[:2] == mark for record in self._records):  # a correction, which says nothing of the other values
             under = []
-        apart = [self._example(own[1:3], [own]) for own in fields if own not in under]
+        apart = [self._example(field[1:3], [field]) for field in fields if field not in under]
         return [*([self._example(span, under)] if under else ()), *apart]
 
     def _is_lines(self, span: Span) -> bool:
@@ -162,14 +164,14 @@ class AnswerParser:
         return None
 
     def _choosing(self, choice: Field, question: Question) -> Example:
-        guessed = [own._replace(confidence=1.0) for own in question.guess.fields] if question.guess else []
+        guessed = [field._replace(confidence=1.0) for field in question.guess.fields] if question.guess else []
         record = Record(question.start, question.end, self._kind_at(*question[:2]), (*guessed, choice))
         return Example.of(self._text, [record], question[:2])
 
     def _places(self, words: str, anywhere: bool) -> list[int]:
         """The offset in the text of each character of some words. Spaces, line breaks and their hyphens may differ."""
-        characters = [re.escape(own) for own in words if not own.isspace()]
-        pattern = r"(?:[-\u00ad]?\s+|\u00ad)?".join(f"({own})" for own in characters)
+        characters = [re.escape(character) for character in words if not character.isspace()]
+        pattern = r"(?:[-\u00ad]?\s+|\u00ad)?".join(f"({character})" for character in characters)
         pattern = r"(?<!\w)" * words[0].isalnum() + pattern + r"(?!\w)" * words[-1].isalnum()
         start, end = self._question[:2] if self._question else (0, len(self._text))
         read = record_at(self._records, start, end) if self._question else None
@@ -178,20 +180,20 @@ class AnswerParser:
         low, high = max(0, circles[-1][0]), circles[-1][1]
         matches = [*re.compile(pattern).finditer(self._text, low, high)]
         for low, high in circles:
-            found = [own for own in matches if own.start() < high and low < own.end()]
+            found = [match for match in matches if match.start() < high and low < match.end()]
             if len(found) > 1:
                 way = "more of the words around them" if anywhere else "labelled text, with the words around the value"
                 raise InputError(f'"{words}" is there {len(found)} times. Write {way}.')
             if found:
                 offsets = iter(start for start, _ in found[0].regs[1:])
-                return [-1 if own.isspace() else next(offsets) for own in words]
+                return [-1 if character.isspace() else next(offsets) for character in words]
         where = "in the text" if anywhere else "at the marked words"
         raise InputError(f'"{words}" is not {where}. Type it as it is printed, OCR errors included.')
 
     def _example(self, span: Span, fields: list[Field], whole: bool = False) -> Example:
         kind, read = self._kind_at(*span), None if whole else record_at(self._records, *span)
-        printed = [own for own in read.fields if not own.inferred and own.start < span[1]] if read else []
-        fields = sorted((own._replace(path=self._path(kind, own.path)) for own in fields), key=lambda own: own.start)
+        printed = [field for field in read.fields if not field.inferred and field.start < span[1]] if read else []
+        fields = [field._replace(path=self._path(kind, field.path)) for field in sorted(fields, key=_START)]
         record = Record(*span, kind, tuple(fields))
         grown = edited(self.shape, edits_for(self.shape, [record])) if self.may_grow else self.shape
         indexed = tuple(field._replace(path=_indexed(field, printed, record, grown)) for field in fields)
@@ -207,8 +209,8 @@ class AnswerParser:
             if not self.may_grow:
                 raise InputError(f"{error}. To add it, put `new` before your answer. ? helps.") from error
         holder, _, name = path.rpartition(".")
-        holders = {own.rpartition(".")[0] for own in self.shape.paths(kind)}
-        fits = [own for own in holders if holder and f".{own}".casefold().endswith(f".{holder}".casefold())]
+        holders = {known.rpartition(".")[0] for known in self.shape.paths(kind)}
+        fits = [known for known in holders if holder and f".{known}".casefold().endswith(f".{holder}".casefold())]
         holder = min(fits, key=lambda fit: (len(fit), fit), default=holder)
         return f"{holder}.{name.replace(' ', '')}".lstrip(".")
 
@@ -218,10 +220,10 @@ def _indexed(field: Field, printed: Sequence[Field], record: Record, shape: Shap
     if "[" in field.path:
         return field.path.replace("[1]", "")
     steps = field.path.split(".")
-    taken = {own.path for own in printed if own.end <= record.start}
-    for own in printed:
-        shared = shared_start([unindexed(own.path).split("."), field.path.split(".")])
-        steps[:shared] = own.path.split(".")[:shared]
+    taken = {earlier.path for earlier in printed if earlier.end <= record.start}
+    for earlier in printed:
+        shared = shared_start([unindexed(earlier.path).split("."), field.path.split(".")])
+        steps[:shared] = earlier.path.split(".")[:shared]
     blanks = [shape.blank(record.kind, ".".join(steps[:end])) for end in range(1, len(steps) + 1)]
     at = max((at for at, blank in enumerate(blanks) if blank and blank.repeats), default=len(steps))
     while at < len(steps) - 1 and ".".join(steps) in taken:

@@ -51,14 +51,16 @@ def _figures(trial: Trial) -> dict[str, Any]:
     return {
         "name": trial.name,
         "labels": last.labels,
-        "systems": {system: {level: _measures(own[level]) for level in LEVELS} for system, own in last.scores.items()},
+        "systems": {
+            system: {level: _measures(scored[level]) for level in LEVELS} for system, scored in last.scores.items()
+        },
         "mcnemar": {
-            level: {"only_kgplugin": own.only_first, "only_crf": own.only_second, "p": own.p}
-            for level, own in trial.disagreements.items()
+            level: {"only_kgplugin": split.only_first, "only_crf": split.only_second, "p": split.p}
+            for level, split in trial.disagreements.items()
         },
         "curve": [
             {"labels": labels}
-            | {name: {level: round(own[level].f, 2) for level in LEVELS} for name, own in scores.items()}
+            | {name: {level: round(scored[level].f, 2) for level in LEVELS} for name, scored in scores.items()}
             for labels, scores in trial.curve
         ],
     }
@@ -78,16 +80,28 @@ def _print(total: Trial, trials: Sequence[Trial], bundled: Sequence[str]) -> Non
         f"to find.{start}\n"
     )
     rows = [
-        (level, own.labelled, system, labels, *(f"{measure:5.1f}" for measure in (own.precision, own.recall, own.f)))
+        (
+            level,
+            score.labelled,
+            system,
+            labels,
+            *(f"{measure:5.1f}" for measure in (score.precision, score.recall, score.f)),
+        )
         for level in LEVELS
         for system in SYSTEMS
-        for own in [scores[system][level]]
+        for score in [scores[system][level]]
     ]
     write_table(("by", "scored", "system", "labels", "precision", "recall", "F"), rows)
     _say("\nMcNemar's exact test, on the cases in which only one is right:\n")
     tests = [
-        (level, own.only_first, own.only_second, f"{own.p:.2g}", _better(own.only_first - own.only_second, own.p))
-        for level, own in total.disagreements.items()
+        (
+            level,
+            split.only_first,
+            split.only_second,
+            f"{split.p:.2g}",
+            _better(split.only_first - split.only_second, split.p),
+        )
+        for level, split in total.disagreements.items()
     ]
     write_table(("by", *(f"only {system}" for system in SYSTEMS), "p", f"better, at p < {SIGNIFICANT}"), tests)
     if len(trials) > 1:
@@ -101,7 +115,11 @@ def _better(lead: int, p: float) -> str:
 
 def _summary(trial: Trial) -> list[object]:
     labels, scores = trial.curve[-1]
-    return [trial.name, labels, *(" / ".join(f"{scores[own][level].f:5.1f}" for own in SYSTEMS) for level in LEVELS)]
+    return [
+        trial.name,
+        labels,
+        *(" / ".join(f"{scores[system][level].f:5.1f}" for system in SYSTEMS) for level in LEVELS),
+    ]
 
 
 def _say(text: str) -> None:

@@ -166,7 +166,7 @@ def reader_for(text: str, shape: Shape, examples: Sequence[Example] = ()) -> Jou
         log.warning(
             'The labels given last ("%s") are left out in reading "%s". They seem to be of another journal: '
             "the texts share almost no lines, and the reading is no surer with them.",
-            *(textwrap.shorten(own[:500], 50, placeholder="…") for own in (examples[-1].passage, text)),
+            *(textwrap.shorten(passage[:500], 50, placeholder="…") for passage in (examples[-1].passage, text)),
         )
     return reader
 

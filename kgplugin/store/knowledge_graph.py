@@ -230,8 +230,8 @@ class KnowledgeGraph(LoadedGraphs):
         """Take back examples or corrections. A correction's graph is brought up to date at once."""
         with self.backend.writing():
             lessons = [lesson for lesson in self.lessons() if lesson.id in ids]
-            corrections = [own for own in kept_corrections(self.backend, *ids) if own.id in ids]
-            if unknown := set(ids) - {own.id for own in lessons} - {own.id for own in corrections}:
+            corrections = [made for made in kept_corrections(self.backend, *ids) if made.id in ids]
+            if unknown := set(ids) - {lesson.id for lesson in lessons} - {made.id for made in corrections}:
                 raise NotFound(f"{', '.join(sorted(unknown))}: no such example or correction")
             if lessons:
                 self.backend.commit(Change({lesson.key: {} for lesson in lessons}))
@@ -265,7 +265,7 @@ class KnowledgeGraph(LoadedGraphs):
         corrections = tuple(sorted(others_kept + [correction] * made, key=lambda other: other.order))
         reading, lessons = self.basis(entry).reading, self.lessons(entry.shape)
         if correction.kind == "check":  # which seldom changes a fact, and is the commonest
-            before, after = (Corrected(reading, entry.document, own, lessons) for own in (kept, corrections))
+            before, after = (Corrected(reading, entry.document, laid, lessons) for laid in (kept, corrections))
             if before.asserted() == after.asserted():
                 return self.backend.commit(change)
         recipe = Recipe(

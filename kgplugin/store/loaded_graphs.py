@@ -150,7 +150,7 @@ class LoadedGraphs(TripleStore):
             raise NotFound(f"{span}: the text has only {len(document.text)} characters")
         annotation = facts.annotation(document, start, end, self.naming(span))
         if isinstance(document, Passages):
-            quote = next(own for own in annotation["target"][0]["selector"] if "exact" in own)
+            quote = next(selector for selector in annotation["target"][0]["selector"] if "exact" in selector)
             if MASK in quote["exact"]:
                 raise NotFound(f"{span}: the store has only the cited passages of this document")
             quote["prefix"], quote["suffix"] = quote["prefix"].rpartition(MASK)[2], quote["suffix"].partition(MASK)[0]
@@ -158,5 +158,5 @@ class LoadedGraphs(TripleStore):
 
     def validate(self, graphs: Iterable[str] | str | None = None) -> list[Violation]:
         """What pySHACL finds wrong in the graphs, each against the shape that made it."""
-        entries = (entry for entry in self.graphs(graphs) if entry.shape)
-        return [own for one in entries for own in facts.validate(self.backend.nquads(one.graph), self.shape(one.graph))]
+        shaped = (entry.graph for entry in self.graphs(graphs) if entry.shape)
+        return [fault for graph in shaped for fault in facts.validate(self.backend.nquads(graph), self.shape(graph))]

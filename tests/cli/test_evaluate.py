@@ -43,7 +43,7 @@ def test_labelled_text_with_paths_of_its_own_is_scored_and_drawn(crew, tmp_path)
 
 def test_the_report_says_what_each_system_was_given(corpus):
     said = " ".join(
-        evaluate(*(corpus / "families" / own for own in ("ely.txt", "ely-ocr.jsonl")), "--budget", 15).stdout.split()
+        evaluate(*(corpus / "families" / name for name in ("ely.txt", "ely-ocr.jsonl")), "--budget", 15).stdout.split()
     )
     for words in ("same 28 labels", "given the record boundaries", "bundled family reader", "McNemar", "ely-ocr 14"):
         assert words in said

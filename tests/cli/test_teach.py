@@ -22,7 +22,7 @@ CREW OF THE PETREL
 FIRST = "2 No = 1; Sailor = Amos Hale; Age = 24; Home = Eastwick"
 
 
-class Desk:
+class Terminal:
     def __init__(self, folder):
         self.store, self.book, self.crew = folder / "kg", folder / "sample.txt", folder / "crew.txt"
         shutil.copy(ONTOLOGIES / "sample.txt", self.book)
@@ -30,7 +30,7 @@ class Desk:
 
     def teach(self, *words, answers=(), status=0):
         command = ["teach", *map(str, words), "--store", str(self.store)]
-        result = CliRunner().invoke(main, command, "".join(f"{own}\n" for own in answers), catch_exceptions=False)
+        result = CliRunner().invoke(main, command, "".join(f"{answer}\n" for answer in answers), catch_exceptions=False)
         assert result.exit_code == status, result.output
         return result
 
@@ -39,44 +39,50 @@ class Desk:
         with KnowledgeGraph(self.store) as kg:
             return [
                 (
-                    own.within and own.passage[own.within[0] - own.offset : own.within[1] - own.offset],
+                    example.within
+                    and example.passage[example.within[0] - example.offset : example.within[1] - example.offset],
                     {
-                        f.path: own.passage[f.start - own.offset : f.end - own.offset]
-                        for r in own.records
+                        f.path: example.passage[f.start - example.offset : f.end - example.offset]
+                        for r in example.records
                         for f in r.fields
                     },
                 )
-                for own in kg.examples()
+                for example in kg.examples()
             ]
 
     def values(self, file, path):
         with KnowledgeGraph(self.store) as kg:
             text = kg.document(file.name).text
-            return [text[f.start : f.end] for own in kg.records(file.name) for f in own.record.fields if f.path == path]
+            return [
+                text[f.start : f.end]
+                for stored in kg.records(file.name)
+                for f in stored.record.fields
+                if f.path == path
+            ]
 
 
 @pytest.fixture
-def desk(tmp_path):
-    return Desk(tmp_path)
+def terminal(tmp_path):
+    return Terminal(tmp_path)
 
 
-def test_a_new_shape_starts_from_one_record_and_is_saved_as_shacl(desk, tmp_path, kgplugin):
-    options = "--shape", "crew", "--store", desk.store, "--save-shape", tmp_path / "crew.ttl"
-    said = kgplugin("teach", desk.crew, *options, input=f"\n{FIRST}\n").stdout
+def test_a_new_shape_starts_from_one_record_and_is_saved_as_shacl(terminal, tmp_path, kgplugin):
+    options = "--shape", "crew", "--store", terminal.store, "--save-shape", tmp_path / "crew.ttl"
+    said = kgplugin("teach", terminal.crew, *options, input=f"\n{FIRST}\n").stdout
     assert "[[CREW OF THE PETREL]]" in said
     assert "There is no guess yet" in said
     assert regex.search(r"\d records changed\. \d records, \d+ of \d+ values doubtful", said)
-    assert desk.values(desk.crew, "Age")[:3] == ["24", "31", "19"]
+    assert terminal.values(terminal.crew, "Age")[:3] == ["24", "31", "19"]
     assert load_shape(tmp_path / "crew.ttl").paths("Entry") == ("No", "Sailor", "Age", "Home")
 
 
-def test_a_first_record_as_labelled_text_may_be_broken_over_lines(desk):
+def test_a_first_record_as_labelled_text_may_be_broken_over_lines(terminal):
     typed = "<Hand>5. <Name>Abel Penrose</Name>, aged <Age>40</Age>, of Millbrook.</Hand>"
-    assert "(Hand)" in desk.teach(desk.crew, "--shape", "crew", answers=[typed]).stdout
-    assert desk.examples() == [(None, {"Name": "Abel Pen-\n   rose", "Age": "40"})]
+    assert "(Hand)" in terminal.teach(terminal.crew, "--shape", "crew", answers=[typed]).stdout
+    assert terminal.examples() == [(None, {"Name": "Abel Pen-\n   rose", "Age": "40"})]
 
 
-def test_an_answer_that_is_unclear_keeps_nothing(desk):
+def test_an_answer_that_is_unclear_keeps_nothing(terminal):
     faults = {
         "5 Sailor = Josiah Ash; Age = 4": '"4" is there 2 times',
         "2 Sailor = Nobody": '"Nobody" is not at the marked words',
@@ -88,9 +94,9 @@ def test_an_answer_that_is_unclear_keeps_nothing(desk):
         "99": "Line 99 is blank or past the end",
         "u": "nothing to undo",
     }
-    said = desk.teach(desk.crew, "--shape", "crew", answers=faults).stdout
+    said = terminal.teach(terminal.crew, "--shape", "crew", answers=faults).stdout
     assert [cause for cause in faults.values() if cause not in said] == []
-    with KnowledgeGraph(desk.store) as kg:
+    with KnowledgeGraph(terminal.store) as kg:
         assert (kg.examples(), kg.shapes(), kg.graphs()) == ([], [], [])
 
 
@@ -108,42 +114,50 @@ def test_an_answer_that_is_unclear_keeps_nothing(desk):
         (["1 Name = THORNBURY", "1 Head: Name = THORNBURY"], (None, {"Name": "THORNBURY"})),
     ],
 )
-def test_an_example_says_what_the_user_did_and_no_more(desk, answers, kept):
-    desk.teach(desk.book, answers=answers)
-    assert desk.examples() == [kept]
+def test_an_example_says_what_the_user_did_and_no_more(terminal, answers, kept):
+    terminal.teach(terminal.book, answers=answers)
+    assert terminal.examples() == [kept]
 
 
-def test_a_question_is_answered_by_a_new_field_and_is_not_asked_again(desk):
-    desk.crew.write_text(
+def test_a_question_is_answered_by_a_new_field_and_is_not_asked_again(terminal):
+    terminal.crew.write_text(
         CREW.replace("31, of Millbrook.", "31, of Millbrook; d. 1802.").replace("Ashby.", "Ashby; d. 1799.")
     )
-    said = desk.teach(desk.crew, "--shape", "crew", answers=[FIRST, *["s"] * 20]).stdout
+    said = terminal.teach(terminal.crew, "--shape", "crew", answers=[FIRST, *["s"] * 20]).stdout
     marks = regex.findall(r"(?s)\[\[(.*?)\]\]", said.partition("Kept:")[2])
-    skips = ["s"] * next(at for at, own in enumerate(marks) if own in ("1802", "1799"))
-    said = desk.teach("crew.txt", answers=[*skips, "Died", "new Died", *["s"] * 20]).stdout
+    skips = ["s"] * next(at for at, mark in enumerate(marks) if mark in ("1802", "1799"))
+    said = terminal.teach("crew.txt", answers=[*skips, "Died", "new Died", *["s"] * 20]).stdout
     assert "To add it, put `new` before your answer" in said
     assert f"[[{marks[len(skips)]}]]" not in said.partition("The shape has grown")[2]
-    assert marks[len(skips)] in desk.values(desk.crew, "Died")
+    assert marks[len(skips)] in terminal.values(terminal.crew, "Died")
 
 
-def test_a_choice_cites_the_marked_words(desk):
-    desk.teach(desk.book, answers=["19 sex = female"])
-    with KnowledgeGraph(desk.store) as kg:
+def test_a_choice_cites_the_marked_words(terminal):
+    terminal.teach(terminal.book, answers=["19 sex = female"])
+    with KnowledgeGraph(terminal.store) as kg:
         assert kg.examples()[0].records[0].fields[-1][::6] == ("Sex", "Female")
 
 
-def test_undo_takes_back_the_field_and_brings_back_an_earlier_answer(desk):
-    desk.teach(desk.book, answers=["10 Burial.Date = 1773", "10 Baptism.Date = 1773"])
-    before = desk.examples()
-    desk.teach(desk.book, answers=["10 Burial.Date = 1773", "10 new Lost = 1773", "u", "undo"])
-    assert desk.examples() == before
-    with KnowledgeGraph(desk.store) as kg:
+def test_undo_takes_back_the_field_and_brings_back_an_earlier_answer(terminal):
+    terminal.teach(terminal.book, answers=["10 Burial.Date = 1773", "10 Baptism.Date = 1773"])
+    before = terminal.examples()
+    terminal.teach(terminal.book, answers=["10 Burial.Date = 1773", "10 new Lost = 1773", "u", "undo"])
+    assert terminal.examples() == before
+    with KnowledgeGraph(terminal.store) as kg:
         assert kg.find_shape("family") == load_shape("family")
 
 
-def test_ctrl_c_still_brings_the_facts_of_a_stored_document_up_to_date(desk, monkeypatch):
-    desk.teach(desk.book)
-    desk.book.unlink()
+def test_a_later_run_undoes_and_redoes_a_step_and_names_it(terminal):
+    terminal.teach(terminal.book, answers=["10 new Lost = 1773"])
+    assert "Undone: gave “1773” as Lost, and added Lost" in terminal.teach(terminal.book, answers=["u"]).stdout
+    assert terminal.values(terminal.book, "Lost") == []
+    assert "Redone: gave “1773”" in terminal.teach(terminal.book, answers=["r"]).stdout
+    assert "1773" in terminal.values(terminal.book, "Lost")
+
+
+def test_ctrl_c_still_brings_the_facts_of_a_stored_document_up_to_date(terminal, monkeypatch):
+    terminal.teach(terminal.book)
+    terminal.book.unlink()
     answers = ["10 Burial.Date = 1773"]
 
     def typed(_):
@@ -152,43 +166,43 @@ def test_ctrl_c_still_brings_the_facts_of_a_stored_document_up_to_date(desk, mon
         return answers.pop()
 
     monkeypatch.setattr(builtins, "input", typed)
-    assert "(replaced)" in desk.teach("sample.txt").stderr
-    assert "1773" in desk.values(desk.book, "Burial.Date")
+    assert "(replaced)" in terminal.teach("sample.txt").stderr
+    assert "1773" in terminal.values(terminal.book, "Burial.Date")
 
 
-def test_show_prints_a_regex_a_line_and_makes_no_store(desk):
-    lines = desk.teach(desk.book, "--show").stdout.splitlines()
-    rows = [json.loads(line) for line in desk.teach(desk.book, "--show", "--json").stdout.splitlines()]
+def test_show_prints_a_regex_a_line_and_makes_no_store(terminal):
+    lines = terminal.teach(terminal.book, "--show").stdout.splitlines()
+    rows = [json.loads(line) for line in terminal.teach(terminal.book, "--show", "--json").stdout.splitlines()]
     assert [line for line in lines if line and line[0] != "#"] == [row["pattern"] for row in rows]
-    names = [match["Name"] for row in rows for match in regex.finditer(row["pattern"], desk.book.read_text())]
+    names = [match["Name"] for row in rows for match in regex.finditer(row["pattern"], terminal.book.read_text())]
     assert {"Josiah Thornbury", "Amos", "Mercy Ann"} <= set(names)
-    assert not desk.store.exists()
+    assert not terminal.store.exists()
 
 
-def test_examples_make_a_new_shape_and_show_needs_no_file(desk, tmp_path):
+def test_examples_make_a_new_shape_and_show_needs_no_file(terminal, tmp_path):
     labels = tmp_path / "labels.txt"
     labels.write_text("<No>7</No>. <Sailor>Jo Ely</Sailor>, aged <Age>52</Age>, of <Home>Lyme</Home>.\n")
-    desk.teach(desk.crew, "--shape", "crew", "--examples", labels)
-    assert "(?P<Sailor>" in desk.teach("--show").stdout
+    terminal.teach(terminal.crew, "--shape", "crew", "--examples", labels)
+    assert "(?P<Sailor>" in terminal.teach("--show").stdout
 
 
-def test_a_journal_is_asked_about_its_lines_and_loaded(desk):
-    desk.crew.write_text("TRIBUNAL DE JUSTIÇA\nVALE SERENO\nProcesso nº 12\nVistos.\n", encoding="utf-8")
-    said = desk.teach(desk.crew, "--shape", "journal", answers=["2 city", "3 ip", "4", "pro"]).stdout
+def test_a_journal_is_asked_about_its_lines_and_loaded(terminal):
+    terminal.crew.write_text("TRIBUNAL DE JUSTIÇA\nVALE SERENO\nProcesso nº 12\nVistos.\n", encoding="utf-8")
+    said = terminal.teach(terminal.crew, "--shape", "journal", answers=["2 city", "3 ip", "4", "pro"]).stdout
     assert "Kept: line 2 is city" in said
-    with KnowledgeGraph(desk.store) as kg:
+    with KnowledgeGraph(terminal.store) as kg:
         assert [row["city"] for row in kg.query("publications")] == ["VALE SERENO"]
 
 
-def test_no_control_character_reaches_the_terminal(desk):
-    desk.crew.write_text("Amos \x1b]0;title\x07 Hale and the rest of the crew of the Petrel\n")
-    assert "Amos  ]0;title  Hale" in desk.teach(desk.crew, "--shape", "crew").stdout
+def test_no_control_character_reaches_the_terminal(terminal):
+    terminal.crew.write_text("Amos \x1b]0;title\x07 Hale and the rest of the crew of the Petrel\n")
+    assert "Amos  ]0;title  Hale" in terminal.teach(terminal.crew, "--shape", "crew").stdout
 
 
-def test_bad_input_gets_one_line(desk):
-    assert desk.teach("missing.txt", status=1).stderr == "Error: missing.txt: no such file\n"
-    assert not desk.store.exists()
-    desk.teach(desk.book)
-    assert "nor such a document in the store" in desk.teach("missing.txt", status=1).stderr
-    assert "lost.ttl" in desk.teach(desk.book, "--shape", "lost.ttl", status=1).stderr
-    assert "--json goes with --show" in desk.teach(desk.book, "--json", status=2).stderr
+def test_bad_input_gets_one_line(terminal):
+    assert terminal.teach("missing.txt", status=1).stderr == "Error: missing.txt: no such file\n"
+    assert not terminal.store.exists()
+    terminal.teach(terminal.book)
+    assert "nor such a document in the store" in terminal.teach("missing.txt", status=1).stderr
+    assert "lost.ttl" in terminal.teach(terminal.book, "--shape", "lost.ttl", status=1).stderr
+    assert "--json goes with --show" in terminal.teach(terminal.book, "--json", status=2).stderr

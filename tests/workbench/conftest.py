@@ -67,7 +67,7 @@ class User:
         return self.kg.document(self.kg.graphs()[0].graph).text
 
     def word(self, start):
-        return self.page.locator(f'.sheet [data-start="{start}"]')
+        return self.page.locator(f'.screen [data-start="{start}"]')
 
     def select(self, words, after=""):
         """Drag over the first such words that follow `after`."""
@@ -99,8 +99,8 @@ class User:
     @property
     def asked(self):
         """The span of the question on the page, if there is one."""
-        spans = "all => all.map(own => [own.token.start, own.token.end])"
-        tokens = self.page.locator(".sheet .asked").evaluate_all(spans)
+        spans = "all => all.map(element => [element.token.start, element.token.end])"
+        tokens = self.page.locator(".screen .asked").evaluate_all(spans)
         return (tokens[0][0], tokens[-1][1]) if tokens else None
 
     def row(self, words):

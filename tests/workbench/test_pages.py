@@ -8,8 +8,9 @@ from kgplugin.store import KnowledgeGraph
 from kgplugin.web.server import Server
 
 UNNAMED = """() => [...document.querySelectorAll("a, button, input, select, textarea")]
-  .filter(own => own.checkVisibility() && !(own.ariaLabel || own.labels?.length || own.textContent.trim()))
-  .map(own => own.outerHTML)"""
+  .filter(element => element.checkVisibility())
+  .filter(element => !(element.ariaLabel || element.labels?.length || element.textContent.trim()))
+  .map(element => element.outerHTML)"""
 
 
 def test_a_person_has_a_tree_and_each_fact_its_place(user, sample):

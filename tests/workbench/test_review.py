@@ -66,18 +66,64 @@ def test_records_are_moved_deleted_joined_and_split_and_all_is_undone(user, samp
     assert set(user.kg.triples(user.graph)) == before
 
 
+def test_the_undo_in_a_message_takes_back_its_own_step_once_and_can_be_redone(user, sample):
+    def names():
+        return {row["name"] for row in user.kg.query("people")} & {"Amos", "Lydia", "Hannah"}
+
+    user.open(sample, tab="Review")
+    for words in ("iii. Amos", "ii. Hannah"):
+        user.click("Delete", user.row(words))
+    [lydia] = user.kg.query("people", name="Lydia")
+    user.kg.correct("delete", lydia["person"])
+    message = user.page.locator("#toast")
+    message.get_by_role("button", name="Undo").dblclick()
+    user.wait()
+    expect(message).to_contain_text("Undone: deleted “ii. Hannah")
+    assert names() == {"Hannah"}
+    user.click("Redo", message)
+    assert names() == set()
+
+    user.follow("History")
+    user.page.get_by_role("button", name="Undo: deleted “iii. Amos").dblclick()
+    user.wait()
+    expect(user.page.get_by_role("button", name="Redo: deleted “iii. Amos")).to_be_visible()
+    assert names() == {"Amos"}
+
+
+def test_a_parent_chosen_on_the_page_overrules_a_move_and_saving_alone_does_not_repeat_it(user, sample):
+    def save_mercy(parent=None):
+        user.follow("Teach")
+        user.select("Mercy Ann")
+        if parent:
+            user.page.get_by_label("Listed under").select_option(str(user.text.index(parent)))
+        user.click("Save")
+        return {row["parentName"] for row in user.rows("children", childName="Mercy Ann")}
+
+    user.open(sample)
+    records = {user.text[stored.record.start :][:9]: stored.iri for stored in user.kg.records(user.graph)}
+    move = user.kg.correct("move", records["iii. Merc"], records["1. Josiah"])
+    assert "Josiah Thornbury" in save_mercy()
+    assert "Caleb Thornbury" in save_mercy("2. Caleb")
+    user.press("z")
+    assert "Josiah Thornbury" in {row["parentName"] for row in user.rows("children", childName="Mercy Ann")}
+    user.kg.forget(move.id)
+    assert "Caleb Thornbury" in parents_of(user, "Mercy Ann")
+
+
 def test_checking_runs_ahead_of_the_store_and_resumes_where_it_stopped(user, sample):
     user.open(sample, tab="Review")
     for _ in range(3):
         user.page.keyboard.press("c")
     user.wait()
-    assert sum(own.checked for own in user.kg.records(user.graph)) == 3
+    assert sum(stored.checked for stored in user.kg.records(user.graph)) == 3
     expect(user.page.get_by_role("link", name="To check")).to_contain_text("6")
 
     rows = user.page.locator(".review tbody tr")
     place = rows.last.get_attribute("data-start")
     assert user.page.locator("tr[aria-current]").get_attribute("data-start") != place
-    with user.page.expect_response(lambda own: own.url.endswith("/place") and f"at={place}" in own.request.post_data):
+    with user.page.expect_response(
+        lambda reply: reply.url.endswith("/place") and f"at={place}" in reply.request.post_data
+    ):
         user.press(*["ArrowDown"] * rows.count())
     user.visit()
     user.follow("Review")

@@ -29,7 +29,7 @@ Vigência de doze meses a contar da assinatura.
 
 
 def taught(user, shape):
-    return {own.path: user.text[own.start : own.end] for own in user.kg.examples(shape)[-1].records[0].fields}
+    return {field.path: user.text[field.start : field.end] for field in user.kg.examples(shape)[-1].records[0].fields}
 
 
 def test_an_empty_store_offers_the_sample(user):
@@ -44,7 +44,7 @@ def test_an_empty_store_offers_the_sample(user):
 
 def test_a_dropped_file_that_cannot_be_read_says_why(user):
     files = user.page.evaluate_handle("new DataTransfer()")
-    files.evaluate("own => own.items.add(new File(['%PDF-1.4 and no more'], 'torn.pdf'))")
+    files.evaluate("element => element.items.add(new File(['%PDF-1.4 and no more'], 'torn.pdf'))")
     user.page.dispatch_event("#drop", "drop", {"dataTransfer": files})
     user.click("Read it")
     expect(user.page.get_by_role("alert")).to_contain_text("torn.pdf")
@@ -62,7 +62,7 @@ def test_several_files_are_added_at_once_and_a_bad_one_stops_no_other(user, samp
 
 def test_the_keyboard_is_enough_and_offsets_count_code_points(user, write):
     user.add(write(GRAVES, "<i>yard.txt"), "Another list", entry="Grave")
-    assert user.page.locator(".sheet").text_content() == GRAVES
+    assert user.page.locator(".screen").text_content() == GRAVES
     for name in ("Name", "Age"):
         user.press("b")
         user.page.keyboard.type(f"{name}\n")
@@ -76,7 +76,7 @@ def test_the_keyboard_is_enough_and_offsets_count_code_points(user, write):
     user.follow("Explore")
     user.follow(re.compile("𐐔𐐯𐑅 Ames"))
     user.follow("Where Age is printed")
-    assert user.page.locator(".sheet .asked").text_content() == "61"
+    assert user.page.locator(".screen .asked").text_content() == "61"
 
     user.visit()
     user.follow("Teach")
@@ -105,7 +105,7 @@ def test_a_form_grows_with_nesting_and_roles(user, sample):
     user.page.get_by_role("checkbox", name="Neighbour").check()
     user.page.get_by_role("radio", name="Male", exact=True).check()
     user.click("Save")
-    chosen = {own.path: own.value for own in user.kg.examples("family")[-1].records[0].fields if own.value}
+    chosen = {field.path: field.value for field in user.kg.examples("family")[-1].records[0].fields if field.value}
     assert chosen == {"Will.Witness.Standing": "Neighbour", "Sex": "Male"}
 
 

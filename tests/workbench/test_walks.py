@@ -32,7 +32,7 @@ def fill_in(user, fields):
 
 
 def overlapping(parts, start, end):
-    return [own for own in parts if own["start"] < end and start < own["end"]]
+    return [part for part in parts if part["start"] < end and start < part["end"]]
 
 
 def test_the_papers_case_from_an_empty_form(user, corpus):
@@ -60,12 +60,12 @@ def test_the_papers_case_from_an_empty_form(user, corpus):
         else:
             user.press("x" if page.get_by_role("button", name="Not a record").count() else "Enter")
         answers += 1
-        assert answers < sum(len(own["fields"]) for own in children)
+        assert answers < sum(len(child["fields"]) for child in children)
 
     # What the reader never asked about, the user mends on the page.
     for child in children:
-        shown = [user.word(own["start"]).get_attribute("title") for own in child["fields"]]
-        if shown != [BLANKS[own["path"]] for own in child["fields"]]:
+        shown = [user.word(field["start"]).get_attribute("title") for field in child["fields"]]
+        if shown != [BLANKS[field["path"]] for field in child["fields"]]:
             user.drag(child["start"], child["start"] + 1)
             fill_in(user, child["fields"])
 
@@ -75,7 +75,9 @@ def test_the_papers_case_from_an_empty_form(user, corpus):
     expect(page.get_by_role("cell", name="Margaret Stoutenburgh")).to_be_visible()
 
     table = [*csv.DictReader(user.download("CSV").path().read_text("utf-8-sig").splitlines())]
-    wanted = [{BLANKS[own["path"]]: user.text[own["start"] : own["end"]] for own in row["fields"]} for row in children]
+    wanted = [
+        {BLANKS[field["path"]]: user.text[field["start"] : field["end"]] for field in row["fields"]} for row in children
+    ]
     assert [{name: cell for name in BLANKS.values() if (cell := row.get(column(name)))} for row in table] == wanted
 
     user.visit()
@@ -106,7 +108,7 @@ def test_a_scan_becomes_a_checked_gedcom_file(user, corpus):
     user.click("Birth › Place")
     span = user.select("Ross County", after="MARIA STEPHENS, (34)")
     user.press("Enter")
-    assert ("Birth.Place", *span) in [own[:3] for own in user.kg.examples("family")[-1].records[0].fields]
+    assert ("Birth.Place", *span) in [field[:3] for field in user.kg.examples("family")[-1].records[0].fields]
 
     user.follow("Review")
     maria = user.row("MARIA STEPHENS")

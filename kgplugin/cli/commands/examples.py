@@ -26,11 +26,12 @@ def list_(store: str, shape: str | None) -> None:
         files = {entry.document: entry.file_name for entry in kg.graphs()}
         name = shape and Path(shape).stem
         found = [
-            (own.id, "example", own.shape, own.time, own.example, quotation(own.example)) for own in kg.lessons(name)
+            (lesson.id, "example", lesson.shape, lesson.time, lesson.example, quotation(lesson.example))
+            for lesson in kg.lessons(name)
         ]
-        for own in kg.corrections():
-            if name in (None, (anchor := own.anchors[0]).shape):
-                found.append((own.id, own.kind, anchor.shape, own.time, anchor.example, str(anchor)))
+        for made in kg.corrections():
+            if name in (None, (anchor := made.anchors[0]).shape):
+                found.append((made.id, made.kind, anchor.shape, made.time, anchor.example, str(anchor)))
     rows = (
         (id, kind, shape, time[:16], files.get(example.document, "(text not here)"), text)
         for id, kind, shape, time, example, text in found

@@ -19,6 +19,7 @@ def extract(
     """Print a document's records as JSON Lines, with no store."""
     from kgplugin.documents import open_document
     from kgplugin.readers import read_examples
+    from kgplugin.records import SURE
     from kgplugin.shapes import load_shape
     from kgplugin.store.dumps import record_line
     from kgplugin.store.hooks import Plugins
@@ -30,7 +31,8 @@ def extract(
     reading = read(document, form, taught, plugins)
     records = reading.records if everything else reading.sure()
     sys.stdout.buffer.writelines(record_line(document, record) for record in records)
+    fields = (field for record in reading.records for field in record.fields)
     if not reading.records:
         click.echo(f"{file}: no list was found", err=True)
-    elif doubtful := sum(len(own.fields) for own in reading.records) - sum(len(own.fields) for own in records):
+    elif not everything and (doubtful := sum(field.confidence < SURE for field in fields)):
         click.echo(f"Doubtful values left out: {doubtful:,}. --all prints them.", err=True)

@@ -9,6 +9,7 @@ from kgplugin.cli.options import store_option
 def graphs(store: str, as_json: bool) -> None:
     """List the graphs that kgplugin has written."""
     import json
+    from operator import attrgetter
 
     from kgplugin.cli.tables import write_table
     from kgplugin.store.catalogue.entries import Catalogue
@@ -20,10 +21,8 @@ def graphs(store: str, as_json: bool) -> None:
         for entry in entries:
             click.echo(json.dumps({name: value for name, value in vars(entry).items() if name != "sketch"}))
     elif entries:
-        rows = (
-            (own.file_name, own.shape or own.made_by, own.records, own.facts, own.doubtful, own.time[:16], own.graph)
-            for own in entries
-        )
+        counts = attrgetter("records", "facts", "doubtful")
+        rows = ((row.file_name, row.shape or row.made_by, *counts(row), row.time[:16], row.graph) for row in entries)
         write_table(["file", "shape", "records", "facts", "doubtful", "time (UTC)", "graph"], rows)
     else:
         click.echo("The store has no graph of kgplugin's.", err=True)

@@ -36,7 +36,7 @@ def show(what: str, store: str, only: str | None, output: str | None) -> None:
         facts = [fact for fact in _facts(kg, what) if not only or only.casefold() in fact["property"].casefold()]
         if not facts:
             raise InputError(f"{what}: the store has no such {only or 'fact'}; `kgplugin query provenance` lists them")
-        passages = [(kg.document(own[0]["document"]), own) for own in _passages(facts)]
+        passages = [(kg.document(cited[0]["document"]), cited) for cited in _passages(facts)]
     if output is None:
         sys.stdout.buffer.write("\n".join(_printed(*passage) for passage in passages).encode())
     elif len(passages) > 1:
@@ -64,7 +64,7 @@ def _facts(kg: "KnowledgeGraph", what: str) -> list[Fact]:
 
 def _passages(facts: list[Fact]) -> list[list[Fact]]:
     passages: list[list[Fact]] = []
-    for fact in sorted(facts, key=lambda own: (own["document"], own["start"], own["property"])):
+    for fact in sorted(facts, key=lambda fact: (fact["document"], fact["start"], fact["property"])):
         last = passages[-1][-1] if passages else None
         if last and last["document"] == fact["document"] and fact["start"] - last["end"] < 2 * CONTEXT:
             passages[-1].append(fact)

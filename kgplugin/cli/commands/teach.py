@@ -174,5 +174,5 @@ def _converse(
     if shape.kinds or given in kg.shapes():
         click.echo(f"\n{load()}", err=True)
         kg.catch_up()
-        if any(own.shape == shape.name and own.document != document.hash for own in kg.graphs()):
+        if any(other.shape == shape.name and other.document != document.hash for other in kg.graphs()):
             click.echo("`kgplugin load --stale` reads the store's other documents with what was taught.", err=True)

@@ -8,13 +8,14 @@ import uuid
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from datetime import datetime
 
 import pyoxigraph as ox
 
 from kgplugin.documents import Document
 from kgplugin.examples import Example
 from kgplugin.facts import Naming
-from kgplugin.records import SURE, Field, Reading, Record
+from kgplugin.records import SURE, Field, Question, Reading, Record
 from kgplugin.store.backends.backend import KG, OWN, Backend
 from kgplugin.store.backends.changes import Change
 from kgplugin.store.catalogue.entries import Entry
@@ -85,7 +86,7 @@ class Correction:
         return Change({key: {} for key in self.written(public=False).nodes})
 
     def is_stranded(self, entry: Entry) -> bool:
-        return any(own.graph == entry.graph and own.example.document != entry.document for own in self.anchors)
+        return any(anchor.graph == entry.graph and anchor.example.document != entry.document for anchor in self.anchors)
 
     def __str__(self) -> str:
         return f"correction {self.id} ({self.kind}: {self.anchors[0]})"
@@ -99,7 +100,7 @@ def quoted(document: Document, record: Record) -> Example:
 def kept_corrections(backend: Backend, *having: str, kept_in: str = CORRECTIONS) -> list[Correction]:
     """All, or those with one of these graphs, documents or ids. Oldest first."""
     nodes = backend.nodes(kept_in, [*having] or None)
-    if having and (pairs := [own["id"] for own in nodes.values() if own["kind"] in OF_PEOPLE]):
+    if having and (pairs := [node["id"] for node in nodes.values() if node["kind"] in OF_PEOPLE]):
         for start in range(0, len(pairs), 200):
             nodes |= backend.nodes(kept_in, pairs[start : start + 200])
     found: dict[str, Correction] = {}
@@ -141,19 +142,22 @@ class Corrected:
         for correction in made_here:
             self._apply(correction)
         records = (self._records[start] for start in self._starts if start not in self._deleted)
-        orphaned = (own._replace(parent=None) if own.parent in self._deleted else own for own in records)
-        self.reading = Reading(tuple(orphaned), reading.questions)
+        orphaned = (record._replace(parent=None) if record.parent in self._deleted else record for record in records)
+        deleted = [self._records[start] for start in self._deleted]
+        still = (asked for asked in reading.questions if not any(_shared(asked, gone) > 0 for gone in deleted))
+        self.reading = Reading(tuple(orphaned), tuple(still))
 
     def asserted(self) -> list[object]:
         """All that the facts follow from, which is not how sure the reader was."""
         return [
-            (_vouched(own, ()), [field._replace(confidence=1.0) for field in own.fields]) for own in self.reading.sure()
+            (_vouched(record, ()), [field._replace(confidence=1.0) for field in record.fields])
+            for record in self.reading.sure()
         ]
 
     def decisions(self, naming: Naming) -> list[tuple[str, str, bool]]:
         """Which mentions in this text the user holds to be one person, and which not."""
-        pairs = [own for own in self._corrections if own.kind in OF_PEOPLE]
-        named = [([self._mention(anchor, naming) for anchor in own.anchors], own.kind == "same") for own in pairs]
+        pairs = [made for made in self._corrections if made.kind in OF_PEOPLE]
+        named = [([self._mention(anchor, naming) for anchor in made.anchors], made.kind == "same") for made in pairs]
         return [(one, other, same) for (one, other), same in named if one and other]
 
     def renamed(self, naming: Naming, same: Mapping[str, str]) -> Iterator[Correction]:
@@ -163,7 +167,7 @@ class Corrected:
             mention = self._mention(anchor, naming)
             return replace(anchor, subject=same.get(mention, mention)) if anchor.graph == naming.graph else anchor
 
-        return (replace(own, anchors=tuple(map(named, own.anchors))) for own in self._corrections)
+        return (replace(made, anchors=tuple(map(named, made.anchors))) for made in self._corrections)
 
     def _mention(self, anchor: Anchor, naming: Naming) -> str:
         start = self._start_of(anchor) if anchor.graph == naming.graph else None
@@ -235,8 +239,12 @@ class Corrected:
         return start
 
     def _is_founded(self, correction: Correction) -> bool:
-        """False once an example that it rests on has been taken back."""
-        return self._taught.issuperset(correction.rests_on.split())
+        """Whether its record has the examples that it had then: none is taken back, and no earlier one is redone."""
+        rests_on, record = correction.rests_on.split(), correction.anchors[0].record
+        others = (lesson for lesson in self._lessons if lesson.id not in rests_on and lesson.order < correction.order)
+        times = (lesson.time for lesson in others if lesson.example.overlaps(record.start, record.end))
+        redone = any(datetime.fromisoformat(time).timestamp() > correction.order / 1e6 for time in times)
+        return self._taught.issuperset(rests_on) and not redone
 
     def _is_overruled(self, correction: Correction, corrected: Field) -> bool:
         """Whether a later example labels a value that was removed or made up, or no longer labels a corrected one."""
@@ -272,14 +280,15 @@ def _extends(new: Field, old: Field) -> bool:
     return new.start <= old.start and old.end <= new.end and new[:3] != old[:3]
 
 
-def _shared(one: Record | Field, other: Record | Field) -> int:
+def _shared(one: Record | Field | Question, other: Record | Field) -> int:
     return min(one.end, other.end) - max(one.start, other.start)
 
 
 def _with_value(fields: tuple[Field, ...], corrected: Field) -> tuple[Field, ...]:
     """A corrected value takes the place of the one that it was made on. An empty one only removes it."""
-    named = [own for own in fields if own.path == corrected.path]
-    replaced = [own for own in named if _shared(own, corrected) > 0] or (named if len(named) == 1 else [])
+    named = [field for field in fields if field.path == corrected.path]
+    replaced = [field for field in named if _shared(field, corrected) > 0] or (named if len(named) == 1 else [])
     if corrected.value == "":
-        return tuple(own for own in fields if own not in named or _shared(own, corrected) <= 0)
-    return tuple(sorted([*(own for own in fields if own not in replaced), corrected], key=lambda own: own.start))
+        return tuple(field for field in fields if field not in named or _shared(field, corrected) <= 0)
+    kept = (field for field in fields if field not in replaced)
+    return tuple(sorted([*kept, corrected], key=lambda field: field.start))

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from kgplugin.errors import InputError
 from kgplugin.examples import Example
-from kgplugin.readers import read_examples
+from kgplugin.readers import read_examples, reader_type
 from kgplugin.shapes import Shape
 from kgplugin.store.backends.backend import OWN, Backend
 from kgplugin.store.backends.changes import Change
@@ -59,12 +59,12 @@ def kept_lessons(backend: Backend, shape: str | None = None, kept_in: str = EXAM
 def examples_of(given: Examples, shape: Shape) -> list[Example]:
     """Examples, or those in files, each checked against the shape."""
     found = []
-    for own in [given] if isinstance(given, str | Path | Example) else given or ():
-        if isinstance(own, Example):
-            labelled = [record for record in own.records if record.fields and shape.reader == "lists"]
+    for item in [given] if isinstance(given, str | Path | Example) else given or ():
+        if isinstance(item, Example):
+            labelled = [record for record in item.records if record.fields and not reader_type(shape).classes]
             if faults := [fault for record in labelled for fault in shape.check(record)]:
                 raise InputError(f"an example does not fit: {faults[0]}")
-        found += [own] if isinstance(own, Example) else read_examples(own, shape)
+        found += [item] if isinstance(item, Example) else read_examples(item, shape)
     return found
 
 

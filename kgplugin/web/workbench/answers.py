@@ -35,8 +35,8 @@ def _span(start: Any, end: Any, text: str) -> Span:
 
 def _record(row: Any, text: str) -> Record:
     kind, parent = str(row["kind"]), row.get("parent")
-    fields = sorted((_field(own, text) for own in row.get("fields", ())), key=lambda own: own.start)
-    spans = [(own.start, own.end) for own in fields if not own.inferred]
+    fields = sorted((_field(given, text) for given in row.get("fields", ())), key=lambda field: field.start)
+    spans = [(field.start, field.end) for field in fields if not field.inferred]
     if row.get("start") is not None:
         spans.append(_span(row["start"], row["end"], text))
     elif not spans:

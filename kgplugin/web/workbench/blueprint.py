@@ -1,4 +1,4 @@
-"""What all the pages share: their files, the names that templates use, and the wait for facts that are behind."""
+"""What all the pages share: their files, the names that templates use, and the writing of deferred facts."""
 
 import gc
 import threading
@@ -77,7 +77,7 @@ def _warm_up() -> None:
 @workbench.context_processor
 def _names() -> dict[str, Any]:
     shared = (address, address_of, counted, label_of, name_of, reader_type, site, updates)
-    return {own.__name__: own for own in shared} | {"root": root(), "writer": site().access.may_write()}
+    return {function.__name__: function for function in shared} | {"root": root(), "writer": site().access.may_write()}
 
 
 @workbench.after_request

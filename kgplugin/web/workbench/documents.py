@@ -18,12 +18,12 @@ views = Blueprint("documents", __name__)
 @views.get("/")
 def page() -> str:
     kg = site().kg
-    entries = sorted((own for own in kg.graphs() if own.document), key=lambda own: own.time, reverse=True)
+    entries = sorted((entry for entry in kg.graphs() if entry.document), key=lambda entry: entry.time, reverse=True)
     return render_template(
         "workbench/documents.html",
         entries=entries,
         stale=kg.stale(entries),
-        own_shapes=[name for name in kg.shapes() if name not in bundled_shapes()],
+        user_shapes=[name for name in kg.shapes() if name not in bundled_shapes()],
         pending=[job for job in kg.jobs() if job.state == "pending"],
     )
 
@@ -53,7 +53,7 @@ def read_again(key: str) -> Response:
 @views.post("/documents/read")
 def read_all_again() -> Response:
     kg = site().kg
-    reports = [kg.reread(own.graph) for own in kg.stale(kg.graphs())]
+    reports = [kg.reread(entry.graph) for entry in kg.stale(kg.graphs())]
     return jsonify(message=f"{counted(len(reports), 'document')} read again.")
 
 

@@ -7,7 +7,7 @@ from kgplugin.documents import Box, Document
 from kgplugin.records import Field, Record
 from kgplugin.store import Entry
 from kgplugin.web.workbench.addresses import address_of
-from kgplugin.web.workbench.sheets import has_scan
+from kgplugin.web.workbench.screens import has_scan
 
 LONGEST = 1200
 """Characters of a record that are shown."""
@@ -31,8 +31,9 @@ class Evidence(NamedTuple):
 
 def evidence_of(entry: Entry, document: Document, record: Record) -> Evidence:
     end = min(record.end, record.start + LONGEST)
-    fields = sorted((own for own in record.fields if not own.inferred), key=lambda own: (own.start, own.end))
-    fields = [own for own in fields if record.start <= own.start and own.end <= min(end, own.start + LONGEST_MARK)]
+    printed = sorted((field for field in record.fields if not field.inferred), key=lambda field: field[1:3])
+    short = (field for field in printed if field.end - field.start <= LONGEST_MARK)
+    fields = [field for field in short if record.start <= field.start and field.end <= end]
     pieces, at = list[tuple[str, Field | None]](), record.start
     for field in fields:
         if field.start >= at:
@@ -52,5 +53,5 @@ def _cuttings(entry: Entry, document: Document, record: Record, fields: list[Fie
             left, top = min(box.x for box in boxes) - pad, min(box.y for box in boxes) - pad
             width = max(*(box.x + box.w + pad - left for box in boxes), NARROWEST * max(box.h for box in boxes))
             frame = Box(left, top, width, max(box.y + box.h for box in boxes) + pad - top)
-            own = [(box, field) for (at, box), field in marks if at == number and box]
-            yield Cutting(address_of("teaching.scan", entry, number=number), page.size, frame, own)
+            on_page = [(box, field) for (at, box), field in marks if at == number and box]
+            yield Cutting(address_of("teaching.scan", entry, number=number), page.size, frame, on_page)

@@ -10,7 +10,7 @@ from kgplugin.readers import reader_type
 from kgplugin.store import Entry, NotFound
 from kgplugin.web.parameters import valid_iri
 from kgplugin.web.site import site
-from kgplugin.web.workbench import sheets, things
+from kgplugin.web.workbench import screens, things
 from kgplugin.web.workbench.addresses import address
 from kgplugin.web.workbench.mentions import mentions_of, ties_of
 from kgplugin.web.workbench.searching import MOST, people_named, search
@@ -22,13 +22,13 @@ views = Blueprint("explore", __name__)
 @views.get("/explore")
 def page() -> str:
     kg, words = site().kg, " ".join(request.args.get("words", "").split())[:200]
-    entries = {own.graph: own for own in kg.graphs() if own.document}
-    shapes = {graph: kg.shape(graph) for graph in {own.shape_hash: own.graph for own in entries.values()}.values()}
-    journals = {shape.name for shape in shapes.values() if reader_type(shape).classes}
-    lists = {shape.name for shape in shapes.values() if not shape.kinship} - journals
+    entries = {entry.graph: entry for entry in kg.graphs() if entry.document}
+    shapes = [*map(kg.shape, {entry.shape_hash: graph for graph, entry in entries.items()}.values())]
+    journals = {shape.name for shape in shapes if reader_type(shape).classes}
+    lists = {shape.name for shape in shapes if not shape.kinship} - journals
     people = people_named(words)
     other_graphs = [graph for graph, entry in entries.items() if entry.shape in lists]
-    others = search(things.own_query("others"), {"words": words}, other_graphs) if other_graphs else []
+    others = search(things.query_file("others"), {"words": words}, other_graphs) if other_graphs else []
     return render_template(
         "workbench/explore.html",
         words=words,
@@ -47,22 +47,22 @@ def _records(iris: list[str]) -> list[tuple[str, str, Entry]]:
         if (entry := things.entry_of_thing(iri)) and (named := record_of(iri)):
             starts.setdefault(entry, set()).add(named[1])
     return [
-        (own.iri, opening_of(own.record, kg.document(entry.graph).text, 120), entry)
+        (stored.iri, opening_of(stored.record, kg.document(entry.graph).text, 120), entry)
         for entry, wanted in starts.items()
-        for own in kg.records(entry.graph)
-        if own.record.start in wanted
+        for stored in kg.records(entry.graph)
+        if stored.record.start in wanted
     ]
 
 
 @views.get("/things")
 def thing() -> str | Response:
     kg, iri = site().kg, valid_iri(request.args["iri"])
-    same = [row["observation"] for row in things.rows(things.own_query("observations"), thing=iri)]
+    same = [row["observation"] for row in things.rows(things.query_file("observations"), thing=iri)]
     if same and iri not in same:
         return redirect(address("explore.thing", iri=same[0]))
     entry, named = things.entry_of_thing(iri), record_of(iri)
     records = kg.records(entry.graph) if entry else []
-    stored = next((own for own in records if named and own.record.start == named[1]), None)
+    stored = next((stored for stored in records if named and stored.record.start == named[1]), None)
     if stored and stored.iri == iri != stored.subject:
         return redirect(address("explore.thing", iri=stored.subject))
     facts = [*things.facts_of(iri, entry)] if entry else []
@@ -74,9 +74,9 @@ def thing() -> str | Response:
             "workbench/person.html",
             person=things.person_of(iri),
             family=family,
-            grandparents={own.iri: things.relatives_of(own.iri)["parent"] for own in family["parent"]},
+            grandparents={parent.iri: things.relatives_of(parent.iri)["parent"] for parent in family["parent"]},
             mentions=mentions,
-            elsewhere=[things.person_of(own) for own in same if own != iri],
+            elsewhere=[things.person_of(other) for other in same if other != iri],
             **about,
         )
     if not (entry and stored and facts):
@@ -92,9 +92,9 @@ def place() -> str:
     kg.annotation(iri)  # which refuses what is no span, or one that the store has not kept
     _, start, end = span_of(iri) or ("", 0, 0)
     entry, document = kg.entry(iri), kg.document(iri)
-    index = request.args.get("sheet", sheets.sheet_at(document, start), int)
-    state = {"sheet": sheets.described(entry, document, index), "start": start, "end": end}
-    record = next((own for own in kg.reading(entry.graph).records if own.start <= start < own.end), None)
+    index = request.args.get("screen", screens.screen_at(document, start), int)
+    state = {"screen": screens.described(entry, document, index), "start": start, "end": end}
+    record = next((record for record in kg.reading(entry.graph).records if record.start <= start < record.end), None)
     return render_template(
         "workbench/place.html",
         entry=entry,

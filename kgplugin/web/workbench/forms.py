@@ -11,8 +11,8 @@ from kgplugin.records import label_of
 from kgplugin.shapes import Blank, Form, Shape, bundled_shapes
 from kgplugin.web.site import site
 from kgplugin.web.workbench.addresses import entry_of, session_of
+from kgplugin.web.workbench.colours import colours_of
 from kgplugin.web.workbench.history import reply
-from kgplugin.web.workbench.tones import tones_of
 from kgplugin.web.workbench.updates import updates
 
 TAKES: dict[str, dict[str, Any]] = {"text": {}, "date": {"datatype": "date"}, "number": {"datatype": "integer"}}
@@ -37,7 +37,7 @@ def described(shape: Shape) -> dict[str, Any]:
 
     kinds = [row(root) | {"name": kind} for kind, root in shape.kinds.items()]
     listed = [[row(blank) for blank in form.blanks.values()] for form in forms]  # which grows on the way
-    return {"kinds": kinds, "forms": listed, "tones": tones_of(shape), "lines": bool(reader_type(shape).classes)}
+    return {"kinds": kinds, "forms": listed, "colours": colours_of(shape), "lines": bool(reader_type(shape).classes)}
 
 
 @views.get("/documents/<key>/form")
@@ -59,7 +59,7 @@ def create() -> Response:
     kg, kind = site().kg, " ".join(request.form["kind"].split())
     stem = "-".join(re.findall(r"[a-z0-9]+", kind.lower())) or "list"
     taken = {*bundled_shapes(), *kg.shapes()}
-    name = next(own for own in (stem, *(f"{stem}-{n + 2}" for n in range(len(taken)))) if own not in taken)
+    name = next(free for free in (stem, *(f"{stem}-{n + 2}" for n in range(len(taken)))) if free not in taken)
     kg.teach(Shape.empty(name).with_kind(kind))
     return jsonify(shape=name)
 

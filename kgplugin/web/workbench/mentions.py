@@ -1,4 +1,4 @@
-"""The places where a book names one person, and the user's word that two are, or are not, the same."""
+"""The places where a book names one person, and the user's decision that two people are, or are not, the same."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -31,7 +31,7 @@ class Mention(NamedTuple):
 
 
 def mentions_of(person: str, entry: Entry) -> Iterator[Mention]:
-    """Each printing of the name is in some record, as its own or as that of a spouse or parent."""
+    """Each place where the name is printed: in the person's record, or in another as a spouse or parent."""
     spans = {row["span"] for row in things.rows("provenance", subject=person, property=NAME)}
     starts = {found[1]: span for span in spans if (found := span_of(span))}
     naming, text = site().kg.naming(entry.graph), site().kg.document(entry.graph).text
@@ -43,13 +43,13 @@ def mentions_of(person: str, entry: Entry) -> Iterator[Mention]:
                 yield Mention(iri, label_of(path), record.start, opening_of(record, text), starts[field.start])
 
 
-def ties_of(own: list[Mention], family: dict[str, list[things.Person]], entry: Entry) -> Iterator[things.Fact]:
+def ties_of(mentions: list[Mention], family: dict[str, list[things.Person]], entry: Entry) -> Iterator[things.Fact]:
     """A tie is printed where a record names both people, or else where the child stands in its list."""
-    records, document = {mention.record for mention in own}, site().kg.document(entry.graph)
-    for relation in ("parent", "spouse") if own else ():
+    records, document = {mention.record for mention in mentions}, site().kg.document(entry.graph)
+    for relation in ("parent", "spouse") if mentions else ():
         for relative in family[relation]:
             shared = (mention for mention in mentions_of(relative.iri, entry) if mention.record in records)
-            span = next(shared, own[0]).span
+            span = next(shared, mentions[0]).span
             place = pages_of(document, *(span_of(span) or ("", 0, 0))[1:])
             yield things.Fact(relation.title(), relative.name, span, place)
 
@@ -60,7 +60,7 @@ def find() -> Response:
     person = things.person_of(request.args["like"])
     graphs = [person.entry.graph] if person.entry and not updates().links() else []
     found = people_named(request.args.get("words") or person.name.partition(" ")[0], graphs)
-    described = ((own.iri, [own.name, own.years, name_of(own.entry) if own.entry else ""]) for own in found)
+    described = ((other.iri, [other.name, other.years, name_of(other.entry) if other.entry else ""]) for other in found)
     return jsonify(
         [{"iri": iri, "words": " · ".join(filter(None, parts))} for iri, parts in described if iri != person.iri]
     )

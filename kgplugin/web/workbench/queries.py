@@ -19,16 +19,17 @@ views = Blueprint("queries", __name__)
 @views.get("/query")
 def page() -> str:
     kg = site().kg
-    examples = [own._asdict() | {"params": [*own.params.items()]} for own in named_queries().values()]
-    used = {own.shape for own in kg.graphs() if own.shape}
+    examples = [query._asdict() | {"params": [*query.params.items()]} for query in named_queries().values()]
+    used = {entry.shape for entry in kg.graphs() if entry.shape}
     for shape in (kg.find_shape(name, files=False) for name in sorted(used - set(bundled_shapes()))):
         for kind, root in shape.kinds.items():
             if root.form and root.form.classes:
                 text = render_template(
                     "workbench/records.rq", kind=kind, form=root.form, columns=[*_columns(root.form)]
                 )
-                examples.append({"name": f"{shape.name}: {kind}", "help": f"Every {kind}", "text": text, "own": True})
-    first = next((own["name"] for own in examples if "own" in own), None)
+                name = f"{shape.name}: {kind}"
+                examples.append({"name": name, "help": f"Every {kind}", "text": text, "generated": True})
+    first = next((example["name"] for example in examples if "generated" in example), None)
     first = first or {"journal": "publications", "directory": "entries"}.get(min(used, default=""), "people")
     return render_template("workbench/query.html", state={"examples": examples, "first": first})
 

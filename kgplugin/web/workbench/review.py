@@ -11,9 +11,9 @@ from kgplugin.store import Step
 from kgplugin.store.curation.review import ReviewItem
 from kgplugin.web.site import site
 from kgplugin.web.workbench.addresses import entry_of
+from kgplugin.web.workbench.colours import colour_of, colours_of
 from kgplugin.web.workbench.evidence import evidence_of
 from kgplugin.web.workbench.history import reply
-from kgplugin.web.workbench.tones import tone_of, tones_of
 from kgplugin.web.workbench.updates import updates
 from kgplugin.web.workbench.wording import opening_of, value_of
 
@@ -42,7 +42,7 @@ def page(key: str) -> str:
     if shown != "unchecked":
         rows.sort(key=lambda row: row.record.start)
     at = next((index for index, row in enumerate(rows) if str(row.record.start) == asked.get("at")), 0)
-    first, tones = at - at % ROWS, tones_of(shape)
+    first, colours = at - at % ROWS, colours_of(shape)
     mentions = defaultdict(list)
     for _, row in sorted(everything.items()):
         mentions[row.subject].append(row)
@@ -65,7 +65,7 @@ def page(key: str) -> str:
         size=ROWS,
         at=at,
         is_doubtful=is_doubtful,
-        tone=lambda field: tone_of(field.path, tones),
+        colour=lambda field: colour_of(field.path, colours),
         value=lambda field: value_of(field, document.text),
         opening=lambda row: opening_of(row.record, document.text),
         evidence=lambda row: evidence_of(entry, document, row.record),
@@ -75,7 +75,7 @@ def page(key: str) -> str:
 def _mentions(record: Record, text: str, words: str) -> bool:
     if not words:
         return True
-    others = (value_of(own, text) for own in record.fields if own.inferred or own.value)
+    others = (value_of(field, text) for field in record.fields if field.inferred or field.value)
     printed = " ".join([text[record.start : record.end], *others]).casefold()
     return all(word in printed for word in words.casefold().split())
 

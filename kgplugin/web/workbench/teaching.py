@@ -1,4 +1,4 @@
-"""The page beside the form. Each answer is one example, and is followed by the next question."""
+"""The Teach page: the text beside a form. Each answer is one example, and is followed by the next question."""
 
 from functools import lru_cache
 from io import BytesIO
@@ -11,7 +11,7 @@ from kgplugin.plurals import counted
 from kgplugin.records import SURE, Record, label_of
 from kgplugin.store.curation.session import Outcome
 from kgplugin.web.site import site
-from kgplugin.web.workbench import sheets
+from kgplugin.web.workbench import screens
 from kgplugin.web.workbench.addresses import entry_of, session_of
 from kgplugin.web.workbench.answers import example_of
 from kgplugin.web.workbench.forms import described as described_form
@@ -69,7 +69,7 @@ def _jpeg(document: Document, number: int) -> bytes:
 
 
 def _state(key: str) -> dict[str, Any]:
-    """The sheet is the one asked for, or else that of the first question which has not been skipped."""
+    """The screen is the one asked for, or else that of the first question which has not been skipped."""
     session, skipped = session_of(key), request.args.getlist("skip", int)
     document, reading = session.document, session.reading()
     records, questions = reading.records, session.questions(reading)
@@ -85,13 +85,14 @@ def _state(key: str) -> dict[str, Any]:
     otherwise = request.args.get("stay", records[0].start if records else 0, int)
     asked = (question.start for question in questions if question.start not in skipped and site().access.may_write())
     at = request.args.get("at", next(asked, otherwise), int)
-    sheet = sheets.described(entry_of(key), document, request.args.get("sheet", sheets.sheet_at(document, at), int))
-    on_sheet = sheets.sheets_of(document)[sheet["index"]].overlapping
-    sheet["records"] = [*map(described, on_sheet(records))]
-    sheet["lines"] = [line.to_dict() for line in on_sheet(session.lines())]
+    index = request.args.get("screen", screens.screen_at(document, at), int)
+    screen = screens.described(entry_of(key), document, index)
+    on_screen = screens.screens_of(document)[screen["index"]].overlapping
+    screen["records"] = [*map(described, on_screen(records))]
+    screen["lines"] = [line.to_dict() for line in on_screen(session.lines())]
     return {
         "form": described_form(session.shape()),
-        "sheet": sheet,
+        "screen": screen,
         "questions": [asked._asdict() | {"guess": asked.guess and described(asked.guess)} for asked in questions],
         "records": sum(any(field.confidence >= SURE for field in record.fields) for record in records),
         "values": sum(len(record.fields) for record in records),

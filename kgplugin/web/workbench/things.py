@@ -17,7 +17,7 @@ from kgplugin.web.site import site
 
 DEEPEST = 8
 _TYPED_DATE = re.compile(r"\d{4}(-[01]\d(-\d\d)?)?")
-_PARTS_OF_A_NAME = {SDO + own for own in ("givenName", "honorificPrefix", "honorificSuffix")}
+_PARTS_OF_A_NAME = {SDO + name for name in ("givenName", "honorificPrefix", "honorificSuffix")}
 
 
 class Person(NamedTuple):
@@ -39,7 +39,7 @@ class Fact(NamedTuple):
     inferred: bool = False
 
 
-def own_query(name: str) -> Path:
+def query_file(name: str) -> Path:
     return Path(__file__).with_name("rq") / f"{name}.rq"
 
 
@@ -83,7 +83,7 @@ def relatives_of(iri: str) -> dict[str, list[Person]]:
         found[row["relation"]][row["relative"]] = str(row["birth"])
     for relation in ("child", "sibling"):
         if all(map(_TYPED_DATE.fullmatch, found[relation].values())):
-            found[relation] = dict(sorted(found[relation].items(), key=lambda own: own[1]))
+            found[relation] = dict(sorted(found[relation].items(), key=lambda birth: birth[1]))
     return {relation: [*map(person_of, births)] for relation, births in found.items()}
 
 
@@ -102,13 +102,13 @@ def labelled(shape: Shape) -> dict[str, tuple[str, Blank]]:
 
 
 def facts_of(iri: str, entry: Entry, inside: str = "", depth: int = 0) -> Iterator[Fact]:
-    """Its own, then those of its parts, such as a marriage. A relative is no part."""
+    """The facts of a thing, then those of its parts, such as a marriage. A relative is no part."""
     kg = site().kg
     document, known = kg.document(entry.graph), labelled(kg.shape(entry.graph))
     order = {name: index for index, name in enumerate(known)}
     found = [(row, name == "inferences") for name in ("provenance", "inferences") for row in rows(name, subject=iri)]
-    found.sort(key=lambda own: (order.get(own[0]["property"], len(order)), own[1], own[0]["start"]))
-    correctors = {row["span"]: row["by"] for row in rows(own_query("correctors"), subject=iri)}
+    found.sort(key=lambda pair: (order.get(pair[0]["property"], len(order)), pair[1], pair[0]["start"]))
+    correctors = {row["span"]: row["by"] for row in rows(query_file("correctors"), subject=iri)}
     seen = set()
     for row, inferred in found:
         path, blank = known.get(row["property"]) or (row["property"].replace("#", "/").rpartition("/")[2], Blank(""))
@@ -121,7 +121,7 @@ def facts_of(iri: str, entry: Entry, inside: str = "", depth: int = 0) -> Iterat
         place, by = pages_of(document, row["start"], row["end"]), correctors.get(row["span"], "")
         yield Fact(label_of(inside + path), value, row["span"], place, printed, by, row["hedge"] or "", inferred)
     counts: dict[str, int] = {}
-    for row in rows(own_query("parts"), thing=iri) if depth < DEEPEST else ():
-        if (own := known.get(row["property"])) and own[1].form and record_of(row["part"]):
-            count = counts[own[0]] = counts.get(own[0], 0) + 1
-            yield from facts_of(row["part"], entry, f"{inside}{own[0]}{f'[{count}]' * (count > 1)}.", depth + 1)
+    for row in rows(query_file("parts"), thing=iri) if depth < DEEPEST else ():
+        if (part := known.get(row["property"])) and part[1].form and record_of(row["part"]):
+            count = counts[part[0]] = counts.get(part[0], 0) + 1
+            yield from facts_of(row["part"], entry, f"{inside}{part[0]}{f'[{count}]' * (count > 1)}.", depth + 1)

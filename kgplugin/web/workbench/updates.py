@@ -56,7 +56,7 @@ class Updates:
                     raise
         if links and self._links_are_due:
             with self._linking:
-                if self._links_are_due and self.has_own_links():
+                if self._links_are_due and self.made_the_links():
                     self.link()
                 self._links_are_due = False
 
@@ -82,12 +82,12 @@ class Updates:
         made = (entry for entry in self._kg.graphs() if entry.made_by == LINKER)
         return max(made, key=lambda entry: entry.time, default=None)
 
-    def has_own_links(self) -> bool:
+    def made_the_links(self) -> bool:
         return bool((links := self.links()) and links.time == self._kg.state(LINKED))
 
     def has_old_links(self) -> bool:
         """Whether the links are outdated, and are not about to be made again."""
-        return links_are_outdated(self._kg.backend) and not (self._links_are_due and self.has_own_links())
+        return links_are_outdated(self._kg.backend) and not (self._links_are_due and self.made_the_links())
 
 
 def updates() -> Updates:

@@ -15,7 +15,7 @@ function chooseOther({ question, search, correction, nobody }) {
     const words = input.value;
     fill($(".choices", dialog)); // or a click might land on a choice just as another takes its place
     const found = await get(`${search}&${new URLSearchParams({ words })}`).catch(report);
-    const buttons = found?.map((own) => h("button", { onclick: choose(own.iri) }, own.words));
+    const buttons = found?.map((choice) => h("button", { onclick: choose(choice.iri) }, choice.words));
     if (words === input.value) fill($(".choices", dialog), buttons?.length ? buttons : "Nothing has these words.");
   };
   fill($("h2", dialog), question);

@@ -9,15 +9,15 @@ const unindexed = (path) => path.replace(/\[\d+\]/g, "");
 const indexed = (name, index) => (index > 1 ? `${name}[${index}]` : name);
 
 /** The colour of a path, and the name that the legend gives it. */
-export function toneOf(shape, path, label = "") {
+export function colourOf(shape, path, label = "") {
   const steps = unindexed(path).split(".");
-  while (steps.length > 1 && !Object.hasOwn(shape.tones, steps.join("."))) steps.pop();
+  while (steps.length > 1 && !Object.hasOwn(shape.colours, steps.join("."))) steps.pop();
   const legend = label
     .split(" › ")
     .slice(0, steps.length)
     .map((step) => step.replace(/ \d+$/, ""))
     .join(" › ");
-  return { tone: shape.tones[steps.join(".")] ?? 0, legend };
+  return { colour: shape.colours[steps.join(".")] ?? 0, legend };
 }
 
 export class Draft {
@@ -44,7 +44,7 @@ export class Draft {
   get extent() {
     const spans = [...this.told.filter((field) => !field.inferred), ...(this.isNew ? [] : [this.record])];
     return spans.length
-      ? { start: Math.min(...spans.map((own) => own.start)), end: Math.max(...spans.map((own) => own.end)) }
+      ? { start: Math.min(...spans.map((span) => span.start)), end: Math.max(...spans.map((span) => span.end)) }
       : null;
   }
 
@@ -79,7 +79,7 @@ export class Draft {
     const places = [["", root.label]];
     const seen = new Set([root.form]);
     const visit = (form, path, label) => {
-      for (const blank of shape.forms[form].filter((own) => own.form !== null && !seen.has(own.form))) {
+      for (const blank of shape.forms[form].filter((inner) => inner.form !== null && !seen.has(inner.form))) {
         seen.add(blank.form);
         places.push([path + blank.name, label + blank.label]);
         visit(blank.form, `${path}${blank.name}.`, `${label}${blank.label} › `);
@@ -103,10 +103,10 @@ export class Draft {
       const kinds = field ? ["filled", ...["doubtful", "inferred", "context"].filter((name) => field[name])] : [];
       if (field && this.question && !field.context) kinds.push("asked");
       const isActive = this.active?.path === path;
-      const empty = () => (this.remove((own) => own === field), on.changed());
+      const empty = () => (this.remove((other) => other === field), on.changed());
       const removable = field && !field.inferred && !field.context;
       const attributes = {
-        class: `blank ${kinds.join(" ")} tone-${toneOf(shape, path).tone}`,
+        class: `blank ${kinds.join(" ")} colour-${colourOf(shape, path).colour}`,
         "data-id": path,
         "aria-pressed": String(isActive),
         "aria-label": `${label}: ${field ? field.text + (field.doubtful ? ", doubtful" : "") : "empty"}`,
@@ -150,20 +150,20 @@ export class Draft {
       h(
         "div",
         { class: "row", role: "group", "aria-label": label, title: blank.description || null },
-        h("span", { class: `swatch tone-${toneOf(shape, path).tone}` }, name),
+        h("span", { class: `swatch colour-${colourOf(shape, path).colour}` }, name),
         h("span", { class: "cells" }, content),
       );
 
     const instance = (blank, path, label, name, forms) => {
       if (blank.form === null) return row(blank, path, label, name, cells(blank, path, label));
       const inner = shape.forms[blank.form];
-      if (blank.is_group && inner.length <= 2 && inner.every((own) => own.form === null && own.most === 1)) {
+      if (blank.is_group && inner.length <= 2 && inner.every((part) => part.form === null && part.most === 1)) {
         return row(
           blank,
           path,
           label,
           name,
-          inner.map((own) => cells(own, `${path}.${own.name}`, `${label} › ${own.label}`, own.label)),
+          inner.map((part) => cells(part, `${path}.${part.name}`, `${label} › ${part.label}`, part.label)),
         );
       }
       return h(

@@ -14,19 +14,19 @@ const CLASSES = [
   ["notebook", "Section", "The name of the journal’s section", 4],
   ["city", "City", "The city or district of the headings that follow", 6],
   ["nil", "Not content", "A running head, page number, masthead or contents", 10],
-].map(([name, label, help, tone]) => ({ name, label, help, tone }));
-const classOf = (name) => CLASSES.find((own) => own.name === name) ?? CLASSES.at(-1);
+].map(([name, label, help, colour]) => ({ name, label, help, colour }));
+const classOf = (name) => CLASSES.find((known) => known.name === name) ?? CLASSES.at(-1);
 
 export class LineTeacher {
   #span = null;
   #question = null;
 
-  constructor(bench) {
-    this.bench = bench;
+  constructor(app) {
+    this.app = app;
   }
 
   get #lines() {
-    return this.#span ? this.bench.state.sheet.lines.filter((line) => overlap(line, this.#span)) : [];
+    return this.#span ? this.app.state.screen.lines.filter((line) => overlap(line, this.#span)) : [];
   }
 
   ask(question) {
@@ -39,7 +39,7 @@ export class LineTeacher {
 
   select(span) {
     this.open(span);
-    this.bench.draw();
+    this.app.draw();
   }
 
   /** Of several lines, only the first opens the block. */
@@ -49,7 +49,7 @@ export class LineTeacher {
       end,
       kind: name ? (at ? name.replace(/^i/, "") : name) : kind,
     }));
-    if (records.length) this.bench.answer({ records, within: [records[0].start, records.at(-1).end] });
+    if (records.length) this.app.answer({ records, within: [records[0].start, records.at(-1).end] });
   }
 
   get keys() {
@@ -60,12 +60,12 @@ export class LineTeacher {
   }
 
   get marks() {
-    const asked = new Set(this.bench.state.questions.map((question) => question.start));
-    const fields = this.bench.state.sheet.lines.map((line) => {
-      const { label, tone } = classOf(line.kind);
+    const asked = new Set(this.app.state.questions.map((question) => question.start));
+    const fields = this.app.state.screen.lines.map((line) => {
+      const { label, colour } = classOf(line.kind);
       return {
         ...line,
-        tone,
+        colour,
         label,
         legend: label,
         tag: label.replace(/.*, continued/, "⋮"),
@@ -78,14 +78,14 @@ export class LineTeacher {
 
   get panel() {
     const [lines, { keys }] = [this.#lines, this];
-    if (!lines.length) return ending(this.bench, "Choose any line on the page to change its class.");
+    if (!lines.length) return ending(this.app, "Choose any line on the page to change its class.");
     const [first, reach] = [lines[0], this.#question?.reach];
-    const button = ({ name, label, help, tone }, at) =>
+    const button = ({ name, label, help, colour }, at) =>
       h(
         "button",
         { "aria-pressed": String(name === first.kind), "data-id": name, onclick: keys[at + 1] },
         h("kbd", {}, at + 1),
-        h("span", { class: `swatch tone-${tone}` }, label),
+        h("span", { class: `swatch colour-${colour}` }, label),
         help && h("small", {}, help),
       );
     const title = this.#question ? "Is this right?" : lines.length > 1 ? `These ${lines.length} lines` : "This line";
@@ -93,11 +93,11 @@ export class LineTeacher {
     const buttons = [
       keyButton("Yes", "Enter", keys, "primary"),
       this.#question
-        ? keyButton("Skip", "s", this.bench.keys)
-        : keyButton("Cancel", "Escape", this.bench.keys, "plain"),
+        ? keyButton("Skip", "s", this.app.keys)
+        : keyButton("Cancel", "Escape", this.app.keys, "plain"),
     ];
     return [
-      head(title, quotation(this.bench.sheet.textOf(first), classOf(first.kind).label), hint, buttons),
+      head(title, quotation(this.app.screen.textOf(first), classOf(first.kind).label), hint, buttons),
       h("div", { class: "classes writes", role: "group", "aria-label": "Classes" }, CLASSES.map(button)),
     ];
   }

@@ -1,24 +1,24 @@
 // Teaching a list: a question or a record in the form, and what a selection on the page does to it.
 
 import { askForBlank, askForKind } from "./blanks.js";
-import { Draft, overlap, toneOf } from "./form.js";
+import { Draft, overlap, colourOf } from "./form.js";
 import { $, $$, h, isWriter, post, shortened } from "./page.js";
 import { ending, head, keyButton, quotation } from "./panel.js";
 
 export class ListTeacher {
   draft = null;
 
-  /** `bench` has the `state`, the `sheet`, the next `question`, its own `keys`, `draw()` and `answer(body)`. */
-  constructor(bench) {
-    this.bench = bench;
+  /** `app` has the `state`, the `screen`, the next `question`, its own `keys`, `draw()` and `answer(body)`. */
+  constructor(app) {
+    this.app = app;
   }
 
   get #shape() {
-    return this.bench.state.form;
+    return this.app.state.form;
   }
 
   #recordAt(span) {
-    return this.bench.state.sheet.records.find((record) => overlap(record, span));
+    return this.app.state.screen.records.find((record) => overlap(record, span));
   }
 
   ask(question) {
@@ -27,7 +27,7 @@ export class ListTeacher {
       const guess = question.guess ?? { kind: this.#shape.kinds[0].name, start: question.start, end: question.end };
       const others = this.#recordAt(question)?.fields.filter((field) => field.inferred || !overlap(field, question));
       this.draft = new Draft(guess, question, others);
-    } else if (isWriter && !this.bench.state.values) {
+    } else if (isWriter && !this.app.state.values) {
       this.startRecord();
     }
   }
@@ -38,15 +38,15 @@ export class ListTeacher {
   }
 
   #newDraft() {
-    return new Draft({ kind: this.bench.state.sheet.records.at(-1)?.kind ?? this.#shape.kinds[0].name });
+    return new Draft({ kind: this.app.state.screen.records.at(-1)?.kind ?? this.#shape.kinds[0].name });
   }
 
   startRecord() {
     this.draft = this.#newDraft();
     const blanks = this.#shape.forms[this.#shape.kinds.find((kind) => kind.name === this.draft.kind).form];
     const values = blanks.filter((blank) => blank.form === null && !blank.choices.length);
-    const first = (this.bench.state.values && values.find((blank) => blank.name === "Name")) || values[0];
-    this.draft.active = first && !this.bench.sheet.selection ? { path: first.name, label: first.label } : null;
+    const first = (this.app.state.values && values.find((blank) => blank.name === "Name")) || values[0];
+    this.draft.active = first && !this.app.screen.selection ? { path: first.name, label: first.label } : null;
   }
 
   select(span, done) {
@@ -58,83 +58,84 @@ export class ListTeacher {
       this.open(span);
       // A click on a value only opens its record.
       const isValue = this.draft?.told.some((field) => field.start <= span.start && span.end <= field.end);
-      if (done && isValue && this.bench.sheet.within(span).length === 1) this.bench.sheet.deselect();
+      if (done && isValue && this.app.screen.within(span).length === 1) this.app.screen.deselect();
     }
-    this.bench.draw();
+    this.app.draw();
   }
 
   /** With nothing selected, a blank gets the words that are asked about. */
   #words() {
     const question = this.draft.question;
     const fields = this.draft.told.filter((field) => !field.inferred);
-    return this.bench.sheet.selection ?? (question && fields.length <= 1 ? (fields[0] ?? question) : null);
+    return this.app.screen.selection ?? (question && fields.length <= 1 ? (fields[0] ?? question) : null);
   }
 
   #choose(blank) {
     if (this.#words()) return this.#fill(blank);
     this.draft.active = this.draft.active?.path === blank.path ? null : blank;
-    this.bench.draw();
-    this.bench.sheet.focus();
+    this.app.draw();
+    this.app.screen.focus();
   }
 
   #fill(blank) {
-    const { sheet } = this.bench;
+    const { screen } = this.app;
     const span = this.#words();
-    const next = $$(".blank").map((own) => own.blank);
+    const next = $$(".blank").map((cell) => cell.blank);
     if (this.draft.question && !overlap(this.draft.extent, span)) this.open(this.draft.question);
     const goesOn = this.draft.isNew && this.draft.active;
-    this.draft.put(blank, span, sheet.textOf(span));
-    const later = next.slice(next.findIndex((own) => own.path === blank.path) + 1);
+    this.draft.put(blank, span, screen.textOf(span));
+    const later = next.slice(next.findIndex((other) => other.path === blank.path) + 1);
     this.draft.active =
-      (goesOn && later.find((own) => !this.draft.fields.some((field) => field.path === own.path))) || null;
-    sheet.deselect();
-    this.bench.draw();
-    sheet.focus();
+      (goesOn && later.find((other) => !this.draft.fields.some((field) => field.path === other.path))) || null;
+    screen.deselect();
+    this.app.draw();
+    screen.focus();
   }
 
   #addBlank() {
     const add = async (url, fields) => {
       const { form, path, label } = await post(url, fields);
-      this.bench.state.form = form;
+      this.app.state.form = form;
       const takesWords = !["choice", "role", "blanks"].includes(fields.takes);
       if (takesWords && this.#words()) return this.#fill({ path, label });
       if (takesWords && !this.draft.active) this.draft.active = { path, label };
-      this.bench.draw();
+      this.app.draw();
     };
-    this.bench.sheet.focus(); // a dialog gives the focus back to where it was
-    askForBlank(this.draft.kind, this.draft.places(this.#shape), add, this.bench.sheet.textOf(this.#words()));
+    this.app.screen.focus(); // a dialog gives the focus back to where it was
+    askForBlank(this.draft.kind, this.draft.places(this.#shape), add, this.app.screen.textOf(this.#words()));
   }
 
   #addKind() {
-    this.bench.sheet.focus();
+    this.app.screen.focus();
     askForKind(async (url, fields) => {
-      this.bench.state.form = (await post(url, fields)).form;
+      this.app.state.form = (await post(url, fields)).form;
       this.#setKind(fields.kind.trim().replace(/\s+/g, " "));
     });
   }
 
   #setKind(kind) {
-    const names = this.#shape.forms[this.#shape.kinds.find((own) => own.name === kind).form].map((blank) => blank.name);
+    const { form } = this.#shape.kinds.find((known) => known.name === kind);
+    const names = this.#shape.forms[form].map((blank) => blank.name);
     this.draft.remove((field) => !names.includes(field.path.split(/[.[]/)[0]));
     Object.assign(this.draft, { kind, active: null });
-    this.bench.draw();
+    this.app.draw();
   }
 
   #save() {
     const { draft } = this;
     if (draft.question && !draft.question.guess && !draft.changed) return this.#noRecord();
-    if (draft.extent) this.bench.answer(draft);
+    if (draft.extent) this.app.answer(draft);
   }
 
   #noRecord() {
     const { question, extent } = this.draft;
     const { start, end } = question ? (this.#recordAt(question) ?? question) : extent;
-    this.bench.answer({ records: [], within: [start, end] });
+    this.app.answer({ records: [], within: [start, end] });
   }
 
   /** What each key does now. */
   get keys() {
-    const redrawn = (work) => () => (work(), this.bench.draw());
+    const redrawn = (work) => () => (work(), this.app.draw());
     const keys = { n: redrawn(() => this.startRecord()) };
     if (!this.draft) return keys;
     Object.assign(keys, { Enter: () => this.#save(), b: () => this.#addBlank() });
@@ -150,13 +151,13 @@ export class ListTeacher {
   get marks() {
     const { draft } = this;
     const replaced = (record) => draft && !draft.question && record.start === draft.record.start;
-    const read = this.bench.state.sheet.records
+    const read = this.app.state.screen.records
       .filter((record) => !replaced(record))
       .flatMap((record) => record.fields);
     const kept = read.filter((field) => !(draft?.question && overlap(field, draft.question)));
     const fields = [...kept, ...(draft?.told ?? [])].filter((field) => !field.inferred);
     return {
-      fields: fields.map((field) => ({ ...field, ...toneOf(this.#shape, field.path, field.label) })),
+      fields: fields.map((field) => ({ ...field, ...colourOf(this.#shape, field.path, field.label) })),
       asked: draft?.question,
       open: draft?.question ? this.#recordAt(draft.question) : draft?.isNew ? null : draft?.extent,
     };
@@ -164,11 +165,11 @@ export class ListTeacher {
 
   get panel() {
     const { draft, keys } = this;
-    if (!draft) return ending(this.bench, "Choose any record on the page to see it in the form.");
+    if (!draft) return ending(this.app, "Choose any record on the page to see it in the form.");
     const on = {
       choose: (blank) => this.#choose(blank),
-      changed: () => this.bench.draw(),
-      cited: () => this.bench.sheet.selection,
+      changed: () => this.app.draw(),
+      cited: () => this.app.screen.selection,
     };
     const form = h(
       "fieldset",
@@ -188,7 +189,7 @@ export class ListTeacher {
 
   #questionHead(keys) {
     const { question, told: fields, changed } = this.draft;
-    const words = this.bench.sheet.textOf(this.bench.sheet.selection ?? question);
+    const words = this.app.screen.textOf(this.app.screen.selection ?? question);
     const [title, accept, hint] = fields.length
       ? [
           changed ? "Is this right now?" : "Is this right?",
@@ -199,12 +200,12 @@ export class ListTeacher {
         ? ["What is this?", "Leave it out", "Choose its blank below, or add one for it."]
         : ["Is this outside every record?", "Yes", "If not, choose its blank below."];
     const shown = fields.filter((field) => !field.inferred).map((field) => quotation(field.text, field.label));
-    const selected = this.bench.sheet.selection && `Choose the blank for “${shortened(words, 40)}”.`;
+    const selected = this.app.screen.selection && `Choose the blank for “${shortened(words, 40)}”.`;
     const reach = question.reach > 1 && ` ${question.reach} places are like it.`;
     const first = [
       keyButton(accept, "Enter", keys, "primary"),
       question.guess && fields.length > 0 && keyButton("Leave it out", "l", keys),
-      keyButton("Skip", "s", this.bench.keys),
+      keyButton("Skip", "s", this.app.keys),
     ];
     const further = question.guess && [
       keyButton("Edit the record", "e", keys, "plain"),
@@ -214,8 +215,8 @@ export class ListTeacher {
   }
 
   #recordHead(keys) {
-    const { draft, bench } = this;
-    const words = bench.sheet.selection && shortened(bench.sheet.textOf(bench.sheet.selection), 40);
+    const { draft, app } = this;
+    const words = app.screen.selection && shortened(app.screen.textOf(app.screen.selection), 40);
     const hasBlanks = this.#shape.forms[this.#shape.kinds.find((kind) => kind.name === draft.kind).form].length;
     const hint = !hasBlanks
       ? "The form is empty. Add a blank for each thing that the first record says, such as a name or a year."
@@ -226,11 +227,11 @@ export class ListTeacher {
           : draft.changed
             ? "Save it, and the reader looks for others like it."
             : "Select words on the page, then choose their blank.";
-    const title = !draft.isNew ? "This record" : bench.state.values ? "A new record" : "Fill in the first record";
+    const title = !draft.isNew ? "This record" : app.state.values ? "A new record" : "Fill in the first record";
     return head(title, null, isWriter && hint, [
       keyButton("Save", "Enter", keys, "primary", !draft.extent),
       !draft.isNew && keyButton("Not a record", "x", keys),
-      bench.state.values > 0 && keyButton("Cancel", "Escape", bench.keys, "plain"),
+      app.state.values > 0 && keyButton("Cancel", "Escape", app.keys, "plain"),
     ]);
   }
 
@@ -253,7 +254,7 @@ export class ListTeacher {
 
   #parents() {
     const { draft } = this;
-    const before = this.bench.state.sheet.records.filter((record) => record.end <= draft.extent?.start).reverse();
+    const before = this.app.state.screen.records.filter((record) => record.end <= draft.extent?.start).reverse();
     const known = new Map(
       [...before, draft.record].filter((record) => record.under).map((record) => [record.parent, record.under]),
     );

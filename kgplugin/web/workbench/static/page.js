@@ -97,5 +97,6 @@ export function onKey(handle) {
 }
 
 // The second click of a double click would undo another step, or redo the one that the first click undid.
-addEventListener("click", (event) => event.detail > 1 && event.target.closest("[data-once]") && event.stopPropagation(), true);
+const isRepeat = (event) => event.detail > 1 && event.target.closest("[data-once]");
+addEventListener("click", (event) => isRepeat(event) && event.stopPropagation(), true);
 document.addEventListener("click", (event) => event.target.closest("[data-close]")?.closest("dialog").close());

@@ -21,11 +21,11 @@ export const head = (title, quoted, hint, ...rows) =>
   );
 
 /** What is shown when neither a question nor a record is. */
-export function ending(bench, hint) {
-  const left = bench.state.questions.length;
-  if (bench.question)
+export function ending(app, hint) {
+  const left = app.state.questions.length;
+  if (app.question)
     return head(`${counted(left, "question")} left`, null, hint, [
-      keyButton("Back to the question", "Escape", bench.keys, "primary"),
+      keyButton("Back to the question", "Escape", app.keys, "primary"),
     ]);
   const title = !isWriter ? "What was read" : left ? `${counted(left, "question")} skipped` : "No questions left";
   return [

@@ -1,16 +1,16 @@
 // The page that a fact was read from, with its words marked.
 
 import { $, initialState } from "./page.js";
-import { Sheet } from "./sheet.js";
+import { Screen } from "./screen.js";
 
-const { sheet, start, end } = initialState();
-const view = new Sheet($("#viewer"), {
+const { screen, start, end } = initialState();
+const view = new Screen($("#viewer"), {
   onTurn(index) {
     const url = new URL(location);
-    url.searchParams.set("sheet", index);
+    url.searchParams.set("screen", index);
     location.replace(url);
   },
 });
-view.show(sheet);
+view.show(screen);
 view.mark({ fields: [], asked: { start, end } });
 view.reveal();

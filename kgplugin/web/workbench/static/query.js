@@ -6,8 +6,8 @@ const ROWS = 500;
 const ANSWERS = "application/sparql-results+json, text/turtle";
 const { examples, first } = initialState();
 const [form, text, menu, gutter] = ["#query", "#text", "#example", "#gutter"].map((id) => $(id));
-const example = () => examples.find((own) => own.name === menu.value);
-const isNamed = () => example()?.text === text.value && !example().own;
+const example = () => examples.find((query) => query.name === menu.value);
+const isNamed = () => example()?.text === text.value && !example().generated;
 
 function number(wrong = 0) {
   const count = text.value.split("\n").length;
@@ -49,7 +49,7 @@ function send(signal) {
 function pointAt(line) {
   const lines = text.value.split("\n");
   const wrong = Math.min(line, lines.length);
-  const start = lines.slice(0, wrong - 1).reduce((sum, own) => sum + own.length + 1, 0);
+  const start = lines.slice(0, wrong - 1).reduce((sum, earlier) => sum + earlier.length + 1, 0);
   text.focus();
   text.setSelectionRange(start, start + lines[wrong - 1].length);
   text.scrollTop = (wrong - 4) * gutter.firstChild.offsetHeight;

@@ -21,7 +21,7 @@ addEventListener("pagehide", keepPlace);
 
 function go(row, focus = true) {
   if (!row) return;
-  for (const own of rows()) own.ariaCurrent = own === row ? "true" : null;
+  for (const other of rows()) other.ariaCurrent = other === row ? "true" : null;
   if (focus) {
     row.focus({ preventScroll: true });
     row.scrollIntoView({ block: "nearest" });
@@ -88,7 +88,7 @@ onKey((key) => {
   if (key === "ArrowUp") return step(-1) ?? $("a[rel=prev]")?.click() ?? true;
   if (historyKey(key)) return true;
   const control =
-    current() && $$("[data-key]", current()).find((own) => own.dataset.key === key && own.checkVisibility());
+    current() && $$("[data-key]", current()).find((button) => button.dataset.key === key && button.checkVisibility());
   control?.click();
   return control;
 });

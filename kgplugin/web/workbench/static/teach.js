@@ -3,7 +3,7 @@
 import { LineTeacher } from "./lines.js";
 import { ListTeacher } from "./lists.js";
 import { $, $$, documentUrl, fill, get, h, initialState, isWriter, onKey, post, toast } from "./page.js";
-import { Sheet } from "./sheet.js";
+import { Screen } from "./screen.js";
 
 const skipped = new Set();
 const effect = h("p", { class: "effect", role: "status" });
@@ -11,9 +11,9 @@ const counts = h("p", { class: "counts" });
 const voice = h("p", { class: "unseen", role: "status" });
 let isBusy = false;
 
-const bench = {
+const app = {
   state: initialState(),
-  sheet: new Sheet($("#viewer"), { onTurn: turn, onSelect: (span, done) => teacher.select(span, done) }),
+  screen: new Screen($("#viewer"), { onTurn: turn, onSelect: (span, done) => teacher.select(span, done) }),
   get question() {
     return (isWriter && this.state.questions.find((question) => !skipped.has(question.start))) || null;
   },
@@ -24,18 +24,18 @@ const bench = {
     ),
   keys: {
     s() {
-      if (bench.question) skipped.add(bench.question.start);
-      return bench.keys.Escape();
+      if (app.question) skipped.add(app.question.start);
+      return app.keys.Escape();
     },
     z: () => isWriter && exchange((query) => post(`${documentUrl}undo?${query}`)),
     y: () => isWriter && exchange((query) => post(`${documentUrl}redo?${query}`)),
     Escape: () => exchange((query) => get(`${documentUrl}state?${query}`)),
-    "[": () => bench.sheet.turn(-1),
-    "]": () => bench.sheet.turn(1),
-    "?": () => (bench.sheet.focus(), $("#keys").showModal()),
+    "[": () => app.screen.turn(-1),
+    "]": () => app.screen.turn(1),
+    "?": () => (app.screen.focus(), $("#keys").showModal()),
   },
 };
-const teacher = new (bench.state.form.lines ? LineTeacher : ListTeacher)(bench);
+const teacher = new (app.state.form.lines ? LineTeacher : ListTeacher)(app);
 
 /** One request at a time, so that a key pressed twice does not answer a question that has not been seen. */
 async function load(send, then) {
@@ -44,9 +44,9 @@ async function load(send, then) {
   $("main").ariaBusy = "true";
   document.body.classList.add("busy");
   try {
-    const before = bench.state;
-    bench.state = await send();
-    bench.sheet.show(bench.state.sheet);
+    const before = app.state;
+    app.state = await send();
+    app.screen.show(app.state.screen);
     then(before);
   } catch (error) {
     toast(error.message, { failed: true });
@@ -58,13 +58,13 @@ async function load(send, then) {
 
 function exchange(send) {
   const query = new URLSearchParams([
-    ["stay", bench.state.sheet.start],
+    ["stay", app.state.screen.start],
     ...[...skipped].map((start) => ["skip", start]),
   ]);
   return load(
     () => send(query),
     (before) => {
-      const { message, doubtful } = bench.state;
+      const { message, doubtful } = app.state;
       const change = doubtful - before.doubtful;
       fill(effect, message, message && change !== 0 && ` Doubtful: ${before.doubtful}\u00a0→\u00a0${doubtful}.`);
       history.replaceState(null, "", location.pathname);
@@ -75,29 +75,29 @@ function exchange(send) {
 
 function turn(index) {
   return load(
-    () => get(`${documentUrl}state?sheet=${index}`),
+    () => get(`${documentUrl}state?screen=${index}`),
     () => {
       if (!teacher.draft?.changed && !teacher.draft?.isNew) teacher.ask(null);
       draw();
-      bench.sheet.focus();
+      app.screen.focus();
     },
   );
 }
 
 function ask() {
-  bench.sheet.deselect(bench.question);
-  teacher.ask(bench.question);
+  app.screen.deselect(app.question);
+  teacher.ask(app.question);
   draw();
   $("#panel").scrollTo(0, 0);
   const filled = $(".blank.asked");
   if (filled?.getBoundingClientRect().bottom > $("#panel").getBoundingClientRect().bottom)
     filled.scrollIntoView({ block: "end" });
-  bench.sheet.reveal();
-  bench.sheet.focus();
+  app.screen.reveal();
+  app.screen.focus();
 }
 
 function draw() {
-  const { records, questions, doubtful, form } = bench.state;
+  const { records, questions, doubtful, form } = app.state;
   const count = (number, one, many) =>
     h("span", {}, h("b", {}, number.toLocaleString("en")), " ", number === 1 ? one : many);
   fill(
@@ -112,7 +112,7 @@ function draw() {
     .find((element) => element.dataset.id === focused)
     ?.focus();
   if (voice.textContent !== $("#prompt").innerText) fill(voice, $("#prompt").innerText);
-  bench.sheet.mark(teacher.marks);
+  app.screen.mark(teacher.marks);
 }
 
 onKey((key, event) => {
@@ -121,12 +121,12 @@ onKey((key, event) => {
     const controls = $$("#panel :is(.blank, .link, .classes button)");
     controls[controls.indexOf(event.target) + (key === "ArrowDown" ? 1 : -1)]?.focus();
   } else if (key.startsWith("Arrow")) {
-    bench.sheet.focus();
-    bench.sheet.move(key, event.shiftKey);
-  } else if (key === " " && bench.sheet.selection) {
-    teacher.select(bench.sheet.selection, true);
+    app.screen.focus();
+    app.screen.move(key, event.shiftKey);
+  } else if (key === " " && app.screen.selection) {
+    teacher.select(app.screen.selection, true);
   } else {
-    const act = (isWriter && teacher.keys[key]) || bench.keys[key];
+    const act = (isWriter && teacher.keys[key]) || app.keys[key];
     if (!isBusy) act?.();
     return act;
   }
@@ -134,23 +134,23 @@ onKey((key, event) => {
 });
 
 addEventListener("beforeunload", (event) => teacher.draft?.changed && !isBusy && event.preventDefault());
-$("#undo").onclick = bench.keys.z;
-$("#redo").onclick = bench.keys.y;
-$("#show-keys").onclick = bench.keys["?"];
+$("#undo").onclick = app.keys.z;
+$("#redo").onclick = app.keys.y;
+$("#show-keys").onclick = app.keys["?"];
 $("#add-record").onclick = () => teacher.keys.n();
-$("#add-record").hidden = bench.state.form.lines;
+$("#add-record").hidden = app.state.form.lines;
 fill($("#progress"), counts, effect, voice);
-bench.sheet.show(bench.state.sheet);
+app.screen.show(app.state.screen);
 
 const asked = new URLSearchParams(location.search);
 if (asked.has("at")) {
   const span = { start: Number(asked.get("at")), end: Number(asked.get("at")) + 1 };
-  bench.sheet.deselect(span);
+  app.screen.deselect(span);
   if (asked.has("new") && teacher.startRecord) teacher.startRecord();
   else teacher.open(span);
   draw();
-  bench.sheet.reveal(span);
-  bench.sheet.focus();
+  app.screen.reveal(span);
+  app.screen.focus();
 } else {
   ask();
 }

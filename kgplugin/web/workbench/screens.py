@@ -18,13 +18,13 @@ LONGEST_PAGE = 12_000
 """Characters. A longer page is cut too, unless it has a scan."""
 
 
-class Sheet(NamedTuple):
+class Screen(NamedTuple):
     start: int
     end: int
     page: Page | None
 
     def overlapping(self, records: Sequence[Record]) -> list[Record]:
-        return [own for own in records if own.start < self.end and self.start < own.end]
+        return [record for record in records if record.start < self.end and self.start < record.end]
 
 
 def has_scan(page: Page | None) -> bool:
@@ -32,13 +32,13 @@ def has_scan(page: Page | None) -> bool:
 
 
 @lru_cache(maxsize=4)
-def sheets_of(document: Document) -> list[Sheet]:
-    sheets = []
+def screens_of(document: Document) -> list[Screen]:
+    screens = []
     for page in document.pages:
         whole = page.boxes or page.end - page.start <= LONGEST_PAGE
         spans = [(page.start, page.end)] if whole else _pieces(document.text, page.start, page.end)
-        sheets += [Sheet(*span, page) for span in spans]
-    return sheets or [Sheet(*span, None) for span in _pieces(document.text, 0, len(document.text))]
+        screens += [Screen(*span, page) for span in spans]
+    return screens or [Screen(*span, None) for span in _pieces(document.text, 0, len(document.text))]
 
 
 def _pieces(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
@@ -50,16 +50,16 @@ def _pieces(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
     yield start, end
 
 
-def sheet_at(document: Document, offset: int) -> int:
-    return max(0, bisect_right(sheets_of(document), offset, key=lambda sheet: sheet.start) - 1)
+def screen_at(document: Document, offset: int) -> int:
+    return max(0, bisect_right(screens_of(document), offset, key=lambda screen: screen.start) - 1)
 
 
 def described(entry: Entry, document: Document, index: int) -> dict[str, Any]:
-    """What `sheet.js` draws."""
-    sheets = sheets_of(document)
-    index = min(max(index, 0), len(sheets) - 1)
-    start, end, page = sheets[index]
-    found = {"index": index, "count": len(sheets), "start": start, "end": end, "text": document.text[start:end]}
+    """What `screen.js` draws."""
+    screens = screens_of(document)
+    index = min(max(index, 0), len(screens) - 1)
+    start, end, page = screens[index]
+    found = {"index": index, "count": len(screens), "start": start, "end": end, "text": document.text[start:end]}
     if page and has_scan(page):
         url = address_of("teaching.scan", entry, number=page.number)
         found["scan"] = {"url": url, "size": page.size, "boxes": [*CORNERS.iter_unpack(page.boxes)]}

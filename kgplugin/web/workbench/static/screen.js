@@ -9,10 +9,10 @@ const TOKEN = /([\p{L}\p{N}\p{M}]+)|[ \n]+|[^]/gu;
 const WIDEST_LINE = 64;
 const ZOOMS = [1, 1.5, 2.2, 3.2];
 
-function tokensOf(sheet) {
+function tokensOf(screen) {
   const tokens = [];
-  let at = sheet.start;
-  for (const [text, word] of sheet.text.matchAll(TOKEN)) {
+  let at = screen.start;
+  for (const [text, word] of screen.text.matchAll(TOKEN)) {
     const start = at;
     at += [...text].length;
     tokens.push({ text, start, end: at, isWord: Boolean(word), isGap: /^[ \n]/.test(text) });
@@ -58,7 +58,7 @@ function measureOf(text, element) {
   return widest > WIDEST_LINE ? "" : Math.max(1, widest * 1.03);
 }
 
-export class Sheet {
+export class Screen {
   selection = null;
   #anchor = null;
   #cursor = null;
@@ -76,24 +76,25 @@ export class Sheet {
     if (onSelect) this.#followPointer();
   }
 
-  show(sheet) {
-    const isSame = this.sheet?.start === sheet.start;
-    this.sheet = sheet;
+  show(screen) {
+    const isSame = this.screen?.start === screen.start;
+    this.screen = screen;
     if (isSame) return;
-    this.tokens = tokensOf(sheet);
-    if (sheet.scan) place(this.tokens, sheet.scan.boxes);
+    this.tokens = tokensOf(screen);
+    if (screen.scan) place(this.tokens, screen.scan.boxes);
     this.#draw();
     this.element.parentElement.scrollTo(0, 0);
   }
 
   turn(by) {
-    const index = this.sheet.index + by;
-    if (index >= 0 && index < this.sheet.count) this.onTurn(index);
+    const index = this.screen.index + by;
+    if (index >= 0 && index < this.screen.count) this.onTurn(index);
   }
 
   #draw() {
-    const scan = !this.#asText && this.sheet.scan;
-    const kinds = ["sheet", scan ? "scan" : "text", this.onSelect && "selectable", this.sheet.lines?.length && "lines"];
+    const scan = !this.#asText && this.screen.scan;
+    const hasLines = this.screen.lines?.length;
+    const kinds = ["screen", scan ? "scan" : "text", this.onSelect && "selectable", hasLines && "lines"];
     this.element.className = kinds.filter(Boolean).join(" ");
     this.element.style.width = scan ? `${100 * ZOOMS[this.#zoom]}%` : "";
     const [width, height] = scan ? scan.size : [];
@@ -109,7 +110,7 @@ export class Sheet {
       }
       if (!scan || token.box) this.element.append(element);
     }
-    this.element.style.setProperty("--measure", scan ? "" : measureOf(this.sheet.text, this.element));
+    this.element.style.setProperty("--measure", scan ? "" : measureOf(this.screen.text, this.element));
     this.#drawHeader(scan);
   }
 
@@ -122,7 +123,7 @@ export class Sheet {
   }
 
   #drawHeader(scan) {
-    const { index, count, label } = this.sheet;
+    const { index, count, label } = this.screen;
     const button = (text, name, disabled, onclick) =>
       h("button", { "aria-label": name, title: name, disabled, onclick }, text);
     const go = (event) => event.target.reportValidity() && this.onTurn(event.target.value - 1);
@@ -146,7 +147,7 @@ export class Sheet {
       h("span", { class: "grow" }, label),
       scan && button("−", "Zoom out", this.#zoom === 0, zoom(-1)),
       scan && button("+", "Zoom in", this.#zoom === ZOOMS.length - 1, zoom(1)),
-      this.sheet.scan &&
+      this.screen.scan &&
         h("button", { onclick: () => this.#view(!this.#asText, 0) }, scan ? "Show the text" : "Show the scan"),
     );
   }
@@ -161,7 +162,7 @@ export class Sheet {
       .join("");
   }
 
-  /** `fields` have a span, a tone and a label; `open` is the record in the form, and `asked` the question. */
+  /** `fields` have a span, a colour and a label; `open` is the record in the form, and `asked` the question. */
   mark(marks) {
     this.#marks = marks;
     for (const { element } of this.tokens) {
@@ -172,7 +173,7 @@ export class Sheet {
     for (const field of marks.fields) {
       this.within(field).forEach(({ element, text }, at) => {
         if (text.includes("\n")) return;
-        element.className = `marked tone-${field.tone}${field.doubtful ? " doubtful" : ""}`;
+        element.className = `marked colour-${field.colour}${field.doubtful ? " doubtful" : ""}`;
         element.title = field.label + (field.doubtful ? " (doubtful)" : "");
         element.field = field;
         if (field.tag && !at) element.dataset.class = field.tag;
@@ -180,7 +181,7 @@ export class Sheet {
     }
     for (const { element } of this.within(marks.open)) element.classList.add("open");
     this.#ring();
-    this.#drawLegend(marks.fields.filter((field) => field.start < this.sheet.end && this.sheet.start < field.end));
+    this.#drawLegend(marks.fields.filter((field) => field.start < this.screen.end && this.screen.start < field.end));
   }
 
   #ring() {
@@ -202,11 +203,11 @@ export class Sheet {
       for (const { element } of this.tokens)
         element.classList.toggle("unlit", Boolean(name && element.field && element.field.legend !== name));
     };
-    const entries = [...new Map(fields.map((field) => [field.legend, field.tone]))]
+    const entries = [...new Map(fields.map((field) => [field.legend, field.colour]))]
       .sort((one, other) => one[1] - other[1] || 0)
-      .map(([name, tone]) => {
+      .map(([name, colour]) => {
         const events = { onpointerenter: light(name), onfocus: light(name), onpointerleave: light(), onblur: light() };
-        return h("button", { class: `plain swatch tone-${tone}`, ...events }, name);
+        return h("button", { class: `plain swatch colour-${colour}`, ...events }, name);
       });
     fill(this.legend, entries, fields.some((field) => field.doubtful) && h("u", {}, "doubtful"));
   }
@@ -262,8 +263,8 @@ export class Sheet {
     const from = this.tokens.includes(this.#cursor) ? this.#cursor : null;
     const forward = key === "ArrowRight" || key === "ArrowDown";
     const ahead = forward
-      ? stops.filter((own) => own.start > from?.start)
-      : stops.filter((own) => own.start < from?.start).reverse();
+      ? stops.filter((stop) => stop.start > from?.start)
+      : stops.filter((stop) => stop.start < from?.start).reverse();
     const next = !from
       ? stops[0]
       : key === "ArrowLeft" || key === "ArrowRight"
