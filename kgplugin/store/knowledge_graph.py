@@ -21,6 +21,7 @@ from kgplugin.store.catalogue.nodes import digest, node_of, now
 from kgplugin.store.catalogue.shapes import ShapeName, is_reachable
 from kgplugin.store.catalogue.state import kept_state, state_change
 from kgplugin.store.curation.correcting import correction_of
+from kgplugin.store.curation.history import undone_removed
 from kgplugin.store.curation.questions import Answer, merged
 from kgplugin.store.curation.review import ReviewItem, review_queue
 from kgplugin.store.curation.session import BEHIND, Outcome, Session
@@ -156,6 +157,7 @@ class KnowledgeGraph(LoadedGraphs):
         with self.backend.writing():
             entry = self.entry(graph)
             change = entry.removed().add(left_behind(self.backend, entry))
+            change.add(undone_removed(self.backend, entry))
             self.backend.commit(with_links_revised(self.backend, change))
         self._plugins.tell("graph_dropped", entry)
         return entry

@@ -72,7 +72,8 @@ def test_the_undo_in_a_message_takes_back_its_own_step_once_and_can_be_redone(us
 
     user.open(sample, tab="Review")
     for words in ("iii. Amos", "ii. Hannah"):
-        user.click("Delete", user.row(words))
+        user.row(words).click()
+        user.press("d")
     [lydia] = user.kg.query("people", name="Lydia")
     user.kg.correct("delete", lydia["person"])
     message = user.page.locator("#toast")

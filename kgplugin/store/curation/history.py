@@ -17,6 +17,7 @@ from kgplugin.shapes import Shape, parse_shape
 from kgplugin.store.backends.backend import Backend
 from kgplugin.store.backends.changes import Change
 from kgplugin.store.catalogue.corrections import Correction, kept_corrections
+from kgplugin.store.catalogue.entries import Entry
 from kgplugin.store.catalogue.examples import Lesson, kept_lessons, quotation
 from kgplugin.store.catalogue.nodes import CORRECTIONS, EXAMPLES, UNDONE
 from kgplugin.store.catalogue.state import kept_state, state_change
@@ -129,3 +130,12 @@ def steps_of(backend: Backend, shape: Shape, document: str, graph: str) -> Itera
             if not suffix or any(anchor.example.document == document for anchor in made.anchors):
                 yield Step.of(made, bool(suffix))
     yield from edits.values()
+
+
+def undone_removed(backend: Backend, entry: Entry) -> Change:
+    """Undone steps quote the text, and nothing could redo them once their document is dropped."""
+    lessons = kept_lessons(backend, entry.shape, EXAMPLES + UNDONE)
+    keys = [lesson.key for lesson in lessons if lesson.example.document == entry.document]
+    for made in kept_corrections(backend, entry.graph, kept_in=CORRECTIONS + UNDONE):
+        keys += made.removed().nodes
+    return Change({(graph + UNDONE, subject): {} for graph, subject in keys})
