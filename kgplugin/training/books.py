@@ -6,7 +6,7 @@ from random import Random
 from tqdm import tqdm
 
 from kgplugin.lists.bundled.catalogue import conventions_of
-from kgplugin.lists.variants.patterns import Sampler, parse_rules
+from kgplugin.lists.variants.patterns import Sampler, read_rules, word_files
 from kgplugin.lists.variants.typesetting import Style, typeset
 from kgplugin.resources import ONTOLOGIES
 
@@ -32,8 +32,9 @@ def random_style(random: Random) -> Style:
 
 
 def source_of(name: str) -> str:
-    """A hash of a reader's patterns."""
-    texts = (path.read_text(encoding="utf-8") for path in sorted((ONTOLOGIES / name).glob("*.patterns")))
+    """A hash of a reader's patterns and their words."""
+    patterns = sorted((ONTOLOGIES / name).glob("*.patterns"))
+    texts = (path.read_text(encoding="utf-8") for file in patterns for path in (file, *word_files(file)))
     return hashlib.sha256("".join(texts).encode()).hexdigest()
 
 
@@ -41,7 +42,7 @@ def pages_of(name: str) -> list[tuple[str, str]]:
     """Labelled text, each with its language. The same on every run."""
     random, pages = Random(0), []
     for language, count in conventions_of(name).books.items():
-        rules = parse_rules((ONTOLOGIES / name / f"{language}.patterns").read_text(encoding="utf-8"))
+        rules = read_rules(ONTOLOGIES / name / f"{language}.patterns")
         for _ in tqdm(range(count), f"{name}, {language}", unit="book", disable=None):
             pages.append((typeset(Sampler(rules, language, random), random_style(random)), language))
     random.shuffle(pages)

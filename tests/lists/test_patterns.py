@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from kgplugin import InputError, ListReader, load_shape
 from kgplugin.lists.bundled.bundle import bundle
 from kgplugin.lists.labels.inline import parse_labelled
-from kgplugin.lists.variants.patterns import Sampler, choice_of, escaped, parse_rules
+from kgplugin.lists.variants.patterns import Sampler, choice_of, escaped, parse_rules, read_rules
 from kgplugin.lists.variants.typesetting import typeset
 from kgplugin.records import unindexed
 from kgplugin.resources import ONTOLOGIES
@@ -64,6 +64,16 @@ def test_words_are_invented_or_drawn_from_the_cue_words():
     assert all(re.fullmatch(r"[A-Z][a-z]+ [a-z]+ [A-Z]\w+", text) for text in written)
 
 
+def test_a_list_of_words_is_a_rule_in_its_own_language(tmp_path):
+    (tmp_path / "words").mkdir()
+    (tmp_path / "en.patterns").write_text("book:\n    at {places}\n")
+    (tmp_path / "words/en-places.txt").write_text("New Haven\nRye [Sussex]\n")
+    (tmp_path / "words/nl-places.txt").write_text("Gouda\n")
+    rules = read_rules(tmp_path / "en.patterns")
+    written = {Sampler(rules, "en", Random(seed)).write("book") for seed in range(30)}
+    assert written == {"at New Haven", "at Rye [Sussex]"}
+
+
 def test_an_unknown_rule_is_named():
     with pytest.raises(KeyError, match="no rule nmae"):
         books("{nmae}")
@@ -84,7 +94,7 @@ def test_the_weights_were_built_from_the_present_patterns(name):
 
 @pytest.mark.parametrize("file", sorted(ONTOLOGIES.glob("*/*.patterns")), ids=lambda file: file.parent.name + file.stem)
 def test_the_bundled_patterns_write_pages_that_fit_their_shape(file):
-    rules, shape, random = parse_rules(file.read_text("utf-8")), load_shape(file.parent.name), Random(0)
+    rules, shape, random = read_rules(file), load_shape(file.parent.name), Random(0)
     pages = [typeset(Sampler(rules, file.stem, random), random_style(random)) for _ in range(40)]
     records = [record for page in pages for record in parse_labelled(page, shape.kinds)[1]]
     known = bundle(file.parent.name).inventory.index

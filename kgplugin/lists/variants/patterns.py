@@ -10,6 +10,7 @@ import re
 from collections import Counter
 from collections.abc import Callable
 from itertools import accumulate
+from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
@@ -75,6 +76,19 @@ def parse_rules(source: str) -> dict[str, Choice]:
     for name, habit, body in re.findall(r"(?m)^([\w-]+)(!?):\n((?: {4}.*\n)+)", source):
         lines = re.findall(r"(?m)^ {4}(?:([\d.]+)× ?)?(.*)\n", body)
         rules[name] = choice_of([(float(weight or 1), pattern) for weight, pattern in lines], habit)
+    return rules
+
+
+def word_files(patterns: Path) -> list[Path]:
+    return sorted(patterns.parent.glob(f"words/{patterns.stem}-*.txt"))
+
+
+def read_rules(patterns: Path) -> dict[str, Choice]:
+    """The rules of `LANGUAGE.patterns`, and a rule NAME that draws a line of each `words/LANGUAGE-NAME.txt`."""
+    rules = parse_rules(patterns.read_text(encoding="utf-8"))
+    for file in word_files(patterns):
+        words = file.read_text(encoding="utf-8").splitlines()
+        rules[file.stem.removeprefix(f"{patterns.stem}-")] = choice_of([(1, escaped(word)) for word in words])
     return rules
 
 
