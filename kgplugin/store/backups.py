@@ -91,7 +91,7 @@ def _copy(source: Backend, target: Backend, keep_text: bool) -> None:
         Catalogue(target).claim(graph)
     for graph in OWN_GRAPHS:
         if graph not in (CATALOGUE, TEXTS, READINGS) and (nodes := source.nodes(graph)):
-            named = {
+            named: dict[tuple[str, str], Node] = {
                 (graph, name): {**stored(node), "failedText": None}
                 for name, node in nodes.items()
                 if not name.startswith("_:")

@@ -9,7 +9,7 @@ import pyoxigraph as ox
 
 from kgplugin.store.backends import connect
 from kgplugin.store.backends.backend import Answer, Graphs, distinct_triples
-from kgplugin.store.querying.guard import check_syntax, guard, syntax_error
+from kgplugin.store.querying.guard import check_syntax, guard, syntax_error, too_long
 from kgplugin.store.querying.named_queries import query_text
 from kgplugin.store.querying.terms import checked_iri, native, rows_of
 from kgplugin.store.querying.tokens import form, may_count_rows
@@ -74,6 +74,8 @@ class TripleStore:
             answer = self.backend.query(text, default_graphs, named_graphs, base_iri)
         except SyntaxError as error:
             raise syntax_error(error, sparql, False, base_iri) from None
+        except RecursionError:
+            raise too_long() from None
         if isinstance(answer, ox.QueryTriples) and form(sparql)[0] == "DESCRIBE":
             answer = distinct_triples(answer)
         self._thread.lease = self.backend.lease()

@@ -43,7 +43,7 @@ def _limit_body() -> None:
 def _type_static_file(response: Response) -> Response:
     """Flask asks the system, and the registry of Windows may call a script plain text, which a browser will not run."""
     if (request.endpoint or "").endswith(".static") and response.status_code < 300:
-        response.mimetype = STATIC_TYPES.get(request.path.rpartition(".")[2], response.mimetype)
+        response.mimetype = STATIC_TYPES.get(request.path.rpartition(".")[2], str(response.mimetype))
     return response
 
 

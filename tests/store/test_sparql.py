@@ -99,6 +99,18 @@ def test_a_long_chain_is_refused(memory, query, link):
         memory.query(query % (link * 100_000))
 
 
+def test_the_deepest_query_that_is_allowed_runs(people):
+    assert people("SELECT * {" * 99 + "?s :name ?name" + "}" * 99, name="Bob") == ["urn:bob"]
+
+
+def test_a_query_that_rewriting_would_swell_is_refused(people):
+    columns = " ".join(f"?v{number}" for number in range(600))
+    doubling = " ".join(f"(?a{number} + ?a{number} AS ?a{number + 1})" for number in range(40))
+    for query in ("SELECT * {" * 90 + f"VALUES (?a40 {columns}) {{}}" + "}" * 90, f"SELECT {doubling} {{}}"):
+        with pytest.raises(InputError, match="more than 2,000 terms"):
+            people(query, a40=1)
+
+
 def test_a_long_chain_in_an_update_is_refused(memory):
     with pytest.raises(InputError, match="more than 2,000 terms"):
         memory.update("INSERT DATA { <urn:a> a 1 } ; DELETE WHERE { %s }" % ("?s ?p ?o ." * 100_000))
@@ -152,6 +164,44 @@ def test_a_variable_that_is_only_tested_or_is_computed(people):
     query = "SELECT ?s { ?s :name ?name FILTER(!BOUND(?word) || CONTAINS(?name, ?word)) }"
     assert (len(people(query)), people(query, word="ob")) == (3, ["urn:bob"])
     assert people("SELECT ?s { ?s :name ?name BIND(UCASE(?name) AS ?loud) }", loud="EVE") == ["urn:eve"]
+
+
+def test_a_computed_column_or_key_selects_rows_before_the_limit(people):
+    counted = "SELECT ?s (COUNT(*) AS ?n) (COUNT(*) * 2 AS ?twice) { ?s ?p ?o } GROUP BY ?s ORDER BY ?s LIMIT 1"
+    assert (people(counted, n=2), people(counted, twice=6)) == (["urn:bob"], ["urn:ann"])
+    assert people("SELECT ?s (UCASE(?name) AS ?loud) { ?s :name ?name }", loud="EVE") == ["urn:eve"]
+    assert people("SELECT (MIN(?name) AS ?s) { ?who :name ?name } GROUP BY (LCASE(?name) AS ?low)", low="bob") == [
+        "Bob"
+    ]
+    assert people("SELECT ?s { { SELECT ?s { ?s :name ?name BIND(UCASE(?name) AS ?loud) } } }", loud="EVE") == [
+        "urn:eve"
+    ]
+
+
+def test_alternatives_after_grouping(people):
+    query = "SELECT ?s { ?s ?p ?o } GROUP BY ?s HAVING(COUNT(*) = ?n) ORDER BY ?s"
+    assert people(query, bind={"n": [3, 4, 3]}) == ["urn:ann"]
+    assert people(query, bind={"n": [2, 3]}) == ["urn:ann", "urn:bob", "urn:eve"]
+
+
+def test_a_graph_or_a_described_thing_may_be_bound(memory, people):
+    assert people("SELECT ?s { GRAPH ?g { ?s :code [] } }", g="urn:other") == []
+    assert people("SELECT ?s { GRAPH ?g { ?s :code [] } }", g="urn:g") == ["urn:eve"]
+    assert len(memory.query("DESCRIBE ?who", who="urn:ann")) == 3
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        "SELECTDISTINCT?s{?s:code?c.FILTERNOTEXISTS{?s a:Dog}FILTER(DATATYPE(?c)!=:x)}ORDERBY?s LIMIT1",
+        "PREFIX from:<urn:>PREFIX é:<urn:> SELECT $s FROM:g{?s from:code'12';é:name?n;.FILTER(?n!='}#')}",
+        'SELECT ?s { GRAPH:g{?s :code "12" ^^ <http://www.w3.org/2001/XMLSchema#string>. } # } FROM :h\n }',
+        "SELECT ?s { ?s :code ?c FILTER(1<2&&3>=-1.e0||1<=2&&?c>'1') VALUES(?s ?t){(:eve <urn:a&&b>)} }",
+        "BASE <urn:x> SELECT ?s FROM :g FROM NAMED :g FROM NAMED :g { ?s :code [] GRAPH ?g { ?s :name [] } }",
+    ],
+)
+def test_any_legal_spelling_is_read(people, query):
+    assert people(query) == people(query, s="urn:eve") == ["urn:eve"]
 
 
 def test_an_unknown_variable_is_named(people):

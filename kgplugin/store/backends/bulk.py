@@ -26,7 +26,8 @@ from kgplugin.store.backends.changes import Change, data_block, difference, run_
 
 LARGEST_TRANSACTION = 4_000_000
 """Bytes of new N-Quads. A transaction needs twenty times that in memory."""
-SAMPLE, DELETED_AT_ONCE = 200, 20_000
+SAMPLE, DELETED_AT_ONCE, FILLED_AT_ONCE = 200, 20_000, 100_000
+"""Quads."""
 BULK_PIECE = 26_000_000
 """Bytes of N-Quads. The bulk loader needs five times that in memory."""
 _SEED = ox.NamedNode(f"{OWN}seed")
@@ -54,10 +55,11 @@ def commit(store: ox.Store, change: Change, journal: Path) -> None:
     run_update(store, difference(store, rest))
 
 
-def fill(store: ox.Store, quads: Iterable[ox.Quad], graphs: Iterable[ox.NamedNode | ox.BlankNode]) -> None:
+def fill(store: ox.Store, quads: Iterator[ox.Quad], graphs: Iterable[ox.NamedNode | ox.BlankNode]) -> None:
     """Load a new database, which nobody reads yet."""
     _compact_with_seed(store)
-    store.bulk_extend(quads)
+    while piece := list(islice(quads, FILLED_AT_ONCE)):
+        store.bulk_extend(piece)
     for graph in graphs:
         if not store.contains_named_graph(graph):
             store.add_graph(graph)

@@ -118,7 +118,7 @@ class Folder(Embedded):
             self._catch_up()
             self._write(lambda store: commit(store, change, self._snapshots.journal()))
 
-    def fill(self, quads: Iterable[ox.Quad], graphs: Iterable[ox.NamedNode | ox.BlankNode]) -> None:
+    def fill(self, quads: Iterator[ox.Quad], graphs: Iterable[ox.NamedNode | ox.BlankNode]) -> None:
         """Load a new folder, which nobody else knows of yet. Graphs may be empty."""
         from kgplugin.store.backends.bulk import fill
 

@@ -16,6 +16,7 @@ from functools import lru_cache
 import pyoxigraph as ox
 
 from kgplugin.errors import InputError
+from kgplugin.store.querying.guard import LONGEST, too_long
 from kgplugin.store.querying.parser import parse
 from kgplugin.store.querying.syntax import (
     HIDDEN,
@@ -99,6 +100,8 @@ class _Binder:
         for bind in reversed(query.keys if is_key else query.columns):
             if bind.expression.parts and bind.variable:
                 test = _replaced(test, bind.variable, *bind.expression.parts)
+            if len(test.parts) > LONGEST:
+                raise too_long()
         where = self._group(query.where)
         if query.is_grouped and not is_key:
             return query._replace(where=where, having=(*query.having, test))
@@ -111,7 +114,7 @@ class _Binder:
             elements += (Filter(self._is_among()),)
         elif any(self._matches(element) for element in elements):
             elements = (self._values, *elements)
-        elif any(map(self._may_match, elements)) and group.keyword != "OPTIONAL":
+        elif any(map(self._may_match, elements)):
             elements += (Filter(Expression(("BOUND", "(", self._variable, ")"))),)
         elif self._lacks(elements, is_needed):
             elements = (self._values, *elements)

@@ -38,6 +38,10 @@ def guard(text: str, *, update: bool = False, base_iri: str | None = None, is_re
             _check_reach(reading, update, base_iri)
 
 
+def too_long() -> InputError:
+    return InputError(f"the query has more than {LONGEST:,} terms: give long lists with VALUES or IN")
+
+
 def syntax_error(error: SyntaxError, text: str, update: bool = False, base_iri: str | None = None) -> InputError:
     """The parser reports the furthest character that it looked at. With padded lines, that is on the faulty one."""
     said = error.msg
@@ -85,7 +89,7 @@ def _check_size(text: str, growth: int) -> None:
             length += not (before == "," and opened[-1:] == ["("])
             length += sum(map(word.count, "+-*")) if kind == "iri" and "&&" in word else 0  # `?a<1+1&&?b>`
         if length > LONGEST * growth:
-            raise InputError(f"the query has more than {LONGEST:,} terms: give long lists with VALUES or IN")
+            raise too_long()
         before = word
 
 

@@ -86,7 +86,7 @@ class Group(NamedTuple):
     graph: str = ""
 
     def __str__(self) -> str:
-        elements = (f"{{ {element} }}" if isinstance(element, Query) else element for element in self.elements)
+        elements = [f"{{ {element!s} }}" if isinstance(element, Query) else str(element) for element in self.elements]
         return f"{self.keyword} {self.graph} {{ {_spaced(elements)} }}".lstrip()
 
 
@@ -124,7 +124,7 @@ class Query(NamedTuple):
         clauses = {"GROUP BY": keys, "HAVING": self.having, "ORDER BY": self.order}
         tail = [f"{keyword} {_spaced(items)}" for keyword, items in clauses.items() if items]
         return self.prologue + _spaced(
-            [*head, *self.dataset, "WHERE", self.where, *tail, self.slice, self.values or ""]
+            [*head, *self.dataset, "WHERE", str(self.where), *tail, self.slice, self.values or ""]
         )
 
     @property

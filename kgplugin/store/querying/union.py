@@ -12,9 +12,10 @@ two of them apart first gets a hidden variable:
 A BIND of a random value would tell the copies of a triple apart, so what comes before it is made distinct first.
 """
 
-from collections.abc import Callable, Sequence
-from itertools import count, pairwise
+from collections.abc import Callable, Iterator, Sequence
+from itertools import pairwise
 
+from kgplugin.store.querying.guard import LONGEST, too_long
 from kgplugin.store.querying.syntax import (
     BARRIER,
     COUNTING,
@@ -50,7 +51,7 @@ def merged(query: Query, graphs: Sequence[str] | None, copies_adjoin: Callable[[
 class _Merger:
     def __init__(self, modifier: str) -> None:
         self._modifier = modifier
-        self._hidden = (f"{HIDDEN}u{number}" for number in count())
+        self._hidden = _hidden_variables()
 
     def query(self, query: Query, in_graph: bool) -> Query:
         """`in_graph` says that its patterns are matched in one graph."""
@@ -103,14 +104,34 @@ class _Merger:
     def _subquery(self, query: Query, in_graph: bool) -> Element:
         """The subquery, with hidden columns that tell its rows apart."""
         if query.modifier:
-            copies = (_bind(variable, next(self._hidden)) for variable in in_scope(query))
-            return Group((self.query(query._replace(modifier="DISTINCT"), in_graph), *copies))
+            return Group((self.query(query._replace(modifier="DISTINCT"), in_graph), *self._copies(query, query)))
         keys = tuple(key if key.variable else Bind(key.expression, next(self._hidden)) for key in query.keys)
         values = query.values and self._numbered(query.values)
         query = self.query(query._replace(keys=keys, values=values), in_graph)
-        identifying = in_scope(*keys) if query.is_grouped else in_scope(query._replace(columns=()))
-        copies = (_bind(variable, next(self._hidden)) for variable in identifying)
-        return query._replace(columns=(*query.columns, *copies))
+        identifying = keys if query.is_grouped else (query._replace(columns=()),)
+        hidden = plain_columns(name for name in in_scope(*identifying) if name.startswith(HIDDEN) and name != NO_COLUMN)
+        return query._replace(columns=(*query.columns, *hidden, *self._copies(query, *identifying)))
+
+    def _copies(self, query: Query, *identifying: Element) -> list[Bind]:
+        """Of the variables that the subquery does not give in every row. A later join could fill a gap."""
+        names = (name for name in in_scope(*identifying) if not name.startswith(HIDDEN))
+        return [_bind(name, next(self._hidden)) for name in names if not _always_gives(query, name)]
+
+
+def _always_gives(element: Element, variable: str) -> bool:
+    match element:
+        case Union():
+            return all(_always_gives(branch, variable) for branch in element.branches)
+        case Group() if element.keyword not in ("OPTIONAL", "MINUS"):
+            return any(_always_gives(inner, variable) for inner in element.elements)
+        case Query() if not element.columns or Bind(Expression(), variable) in element.columns:
+            return _always_gives(element.where, variable)
+    return isinstance(element, Triple) and variable in element.variables
+
+
+def _hidden_variables() -> Iterator[str]:
+    yield from (f"{HIDDEN}u{number}" for number in range(LONGEST))
+    raise too_long()
 
 
 def _bind(term: str, variable: str) -> Bind:
