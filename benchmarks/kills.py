@@ -32,7 +32,7 @@ def seen(kg: KnowledgeGraph) -> dict[str, tuple[int, int, str]]:
     for row in (row for row in rows if row["g"].startswith(FACTS)):
         graphs.setdefault(row["g"], set()).add((row["s"], row["n"]))
     documents = {entry.graph: kg.document(entry.graph).hash for entry in kg.graphs()}
-    return {g: (sum(n for _, n in own), hash(frozenset(own)), documents.get(g, "")) for g, own in graphs.items()}
+    return {g: (sum(n for _, n in rows), hash(frozenset(rows)), documents.get(g, "")) for g, rows in graphs.items()}
 
 
 def kills(text: str, store: str, folder: Path, count: int) -> Counter[str]:
@@ -40,8 +40,8 @@ def kills(text: str, store: str, folder: Path, count: int) -> Counter[str]:
     texts = [text, f"PREFACE\n\n{text}"]
     other.write_text(re.sub(r"\b1[5-9]\d\d\b", lambda year: str(int(year[0]) + 1), text), "utf-8")
     reference, whole = KnowledgeGraph(ox.Store()), set()
-    for own in texts:
-        book.write_text(own, "utf-8")
+    for version in texts:
+        book.write_text(version, "utf-8")
         graph, extra = (report.graph for report in reference.load_all([book, other]))
         whole |= set(seen(reference).items())
 

@@ -86,7 +86,7 @@ def store_of(folder: Path, people: int) -> ox.Store:
     if not store.contains_named_graph(done := ox.NamedNode("urn:filled")):
         line = [("Amos Quill", 1700), ("Caleb Quill", 1730), ("Enoch Quill", 1760), ("Silas Quill", 1790)]
         families = [
-            [own, (f"Ruth Vane{'s' * n}", 0), line[n + 1], ("Lois", own[1] + 33)] for n, own in enumerate(line[:3])
+            [head, (f"Ruth Vane{'s' * n}", 0), line[n + 1], ("Lois", head[1] + 33)] for n, head in enumerate(line[:3])
         ]
         store.bulk_load(book(families), ox.RdfFormat.N_QUADS)
         for seed in range(people // (10 * FAMILIES_A_BOOK)):

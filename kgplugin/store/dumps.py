@@ -21,14 +21,15 @@ PREFIXES = {"kg": KG, "pico": PICO, "prov": PROV, "sdo": SDO, "xsd": XSD}
 def record_line(document: Document, record: Record, **more: Any) -> bytes:
     """The row of a labels file, with each field's value as `text`."""
     row = record.to_dict()
-    for own, field in zip(row["fields"], record.fields, strict=True):
-        own["text"] = clean(document.text[field.start : field.end]) if field.value is None else field.value
+    for field_row, field in zip(row["fields"], record.fields, strict=True):
+        field_row["text"] = clean(document.text[field.start : field.end]) if field.value is None else field.value
     return f"{json.dumps(row | more, ensure_ascii=False)}\n".encode()
 
 
 def write_records(document: Document, entry: Entry, records: Iterable[StoredRecord], output: BinaryIO) -> None:
     where = {"graph": entry.graph, "file": entry.file_name}
-    output.writelines(record_line(document, own.record, iri=own.iri, checked=own.checked, **where) for own in records)
+    for stored in records:
+        output.write(record_line(document, stored.record, iri=stored.iri, checked=stored.checked, **where))
 
 
 def write_graphs(graphs: Iterable[bytes], format: str, output: BinaryIO) -> None:

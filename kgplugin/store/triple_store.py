@@ -100,7 +100,7 @@ class TripleStore:
         if may_count:
             from kgplugin.store.querying.union import merged
 
-            query = merged(query, default_graphs, self.backend.copies_adjoin)
+            query = merged(query, default_graphs, self.backend.sorts_by_triple)
         guard(text := str(query), base_iri=base_iri, is_rewritten=True)
         return text
 

@@ -91,7 +91,7 @@ class Access:
         if _same(self._given_token(), self._token):
             return True
         # SameSite does not tell one port of this machine from another, but Origin does.
-        from_our_page = self._is_own(request.origin) if request.origin else request.method in READING_METHODS
+        from_our_page = self._is_same_origin(request.origin) if request.origin else request.method in READING_METHODS
         return from_our_page and _same(request.cookies.get(self._cookie), self._session)
 
     def require_write(self) -> None:
@@ -108,7 +108,7 @@ class Access:
             return token.strip()
         return request.authorization.password if request.authorization else None
 
-    def _is_own(self, origin: str) -> bool:
+    def _is_same_origin(self, origin: str) -> bool:
         return origin in (f"{request.scheme}://{request.host}", origin_of(self._url))
 
     def _is_admitted(self, origin: str | None) -> bool:
@@ -122,7 +122,7 @@ class Access:
         if host not in ("localhost", urlsplit(self._url).hostname) and not _is_address(host):
             abort(403, "the Host header does not name this server: give its public address with --url")
         if origin := request.origin:
-            foreign = not (self._is_own(origin) or self._is_admitted(origin))
+            foreign = not (self._is_same_origin(origin) or self._is_admitted(origin))
         else:
             followed_link = request.method == "GET" and request.headers.get("Sec-Fetch-Dest") == "document"
             foreign = request.headers.get("Sec-Fetch-Site") in ("cross-site", "same-site") and not followed_link

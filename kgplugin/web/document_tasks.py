@@ -50,7 +50,7 @@ def spreadsheet(store: TripleStore, text: str, bind: Mapping[str, str]) -> Reply
     results = store.evaluate(standard(store, text), bind=bind)
     if not isinstance(results, ox.QuerySolutions):
         raise InputError("only a SELECT query gives a table")
-    columns = {own.value: Column((place,), own.value) for place, own in enumerate(results.variables)}
+    columns = {variable.value: Column((place,), variable.value) for place, variable in enumerate(results.variables)}
     rows = ({columns[name]: cell for name, cell in row.items() if cell is not None} for row in rows_of(results))
     return Reply("text/csv", Table([rows], columns.values()).write_csv)
 

@@ -7,10 +7,10 @@ from flask import Blueprint, Response, abort, jsonify, request
 
 from kgplugin.store import named_queries
 from kgplugin.web import tasks
-from kgplugin.web.description import service_description
 from kgplugin.web.limits import MB
 from kgplugin.web.negotiation import GRAPHS, RESULTS, negotiate
 from kgplugin.web.parameters import FORM, one, parameters, text_of, valid_iri
+from kgplugin.web.service_description import service_description
 from kgplugin.web.site import site
 
 BODIES = {"application/sparql-query": "query", "application/sparql-update": "update"}

@@ -60,7 +60,7 @@ class Pool:
             if message:
                 raise message
         finally:
-            self._give_back(worker, sound=ended)
+            self._give_back(worker, is_reusable=ended)
 
     def close(self) -> None:
         with self._lock:
@@ -78,7 +78,7 @@ class Pool:
             if self._closed.is_set():
                 raise Stopped("the server is stopping")
             self._waiting.append(turn := (given, seconds, abandoned))
-            self._share_out()
+            self._assign_workers()
         if wait([given], PATIENCE).not_done:
             with self._lock:
                 if not given.done():
@@ -86,16 +86,16 @@ class Pool:
                     raise Stopped("the server is busy: try again later")
         return given.result()
 
-    def _give_back(self, worker: Worker, sound: bool) -> None:
+    def _give_back(self, worker: Worker, is_reusable: bool) -> None:
         with self._lock:
             self._busy.discard(worker)
-            if sound and not (worker.demoted or self._closed.is_set()) and worker.rest() < BLOATED:
+            if is_reusable and not (worker.demoted or self._closed.is_set()) and worker.rest() < BLOATED:
                 self._idle.append(worker)
-                self._share_out()
+                self._assign_workers()
                 return
         worker.close()
 
-    def _share_out(self) -> None:
+    def _assign_workers(self) -> None:
         """Give idle workers to those who wait, and start another if need be: one at a time, since each takes a core."""
         while self._waiting and self._idle:
             if (worker := self._idle.pop()).alive():
@@ -114,7 +114,7 @@ class Pool:
     def _add_worker(self) -> None:
         try:
             worker = Worker(self._where)
-            self._give_back(worker, sound=worker.receive() is None)
+            self._give_back(worker, is_reusable=worker.receive() is None)
         except (OSError, Stopped):
             self._closed.wait(SLOW)  # the machine may be out of memory or of processes
         finally:
@@ -124,7 +124,7 @@ class Pool:
         while not self._closed.wait(TICK):
             with self._lock:
                 self._enforce_limits()
-                self._share_out()
+                self._assign_workers()
                 if len(self._idle) > 1 and self._idle[0].age > IDLE:
                     self._idle.pop(0).close()
 

@@ -43,7 +43,7 @@ class Server:
     ) -> None:
         with ExitStack() as stack:
             self._socket = stack.enter_context(_listen(host, port))
-            url = origin_of(url) + urlsplit(url).path.rstrip("/") + "/" if url else _own_url(host, self._socket)
+            url = origin_of(url) + urlsplit(url).path.rstrip("/") + "/" if url else _local_url(host, self._socket)
             access = Access(url, token, cors)
             kg = stack.enter_context(KnowledgeGraph(where))
             self.site = Site(kg, url, limits, access, Pool(where, limits), Inbox(kg, where, limits))
@@ -65,7 +65,7 @@ class Server:
         """Answer requests, on other threads, until the `with` block ends."""
         limits = self.site.limits
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)
-        logging.getLogger("waitress").addFilter(_is_news)
+        logging.getLogger("waitress").addFilter(_is_worth_logging)
         connections: dict[Any, Any] = {}
         waitress: Any = create_server(
             self.app,
@@ -102,12 +102,12 @@ def _listen(host: str, port: int) -> socket.socket:
         raise InputError(f"cannot listen on {host}, port {port}: {cause}; choose another --port or --host") from error
 
 
-def _own_url(host: str, listening: socket.socket) -> str:
+def _local_url(host: str, listening: socket.socket) -> str:
     address, port = listening.getsockname()[:2]
     host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(address, host)
     return f"http://[{host}]:{port}/" if ":" in host else f"http://{host}:{port}/"
 
 
-def _is_news(record: logging.LogRecord) -> bool:
+def _is_worth_logging(record: logging.LogRecord) -> bool:
     """A result broken off at a limit is no fault of the server's, and its client has been told."""
     return not (record.exc_info and isinstance(record.exc_info[1], Stopped))

@@ -1,4 +1,4 @@
-"""What every view has at hand: the store, the workers and the rules of access."""
+"""The state that the views share: the store, the workers and the rules of access."""
 
 import json
 from collections.abc import Generator, Iterator

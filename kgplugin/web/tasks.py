@@ -1,4 +1,4 @@
-"""What workers do for the views. Every text that a client has written is parsed here, where a crash costs nothing."""
+"""The tasks that workers run for the views. A client's text is parsed here, where a crash costs nothing."""
 
 from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator, Mapping, Sequence

@@ -48,7 +48,7 @@ class Order:
 
 
 class Channel(RawIOBase):
-    """The way back to the server. What is written to it goes as a piece of the body."""
+    """The pipe to the server, as a file. Each write is sent as a piece of the reply's body."""
 
     def __init__(self, pipe: IO[bytes]) -> None:
         self._pipe, self.is_xml = pipe, False
@@ -65,7 +65,7 @@ class Channel(RawIOBase):
         return len(piece)
 
 
-def _carry_out(task: Task, store: TripleStore, channel: Channel) -> None:
+def _run_task(task: Task, store: TripleStore, channel: Channel) -> None:
     body = BufferedWriter(channel, PIECE)
     outcome: Exception | None = None
     try:
@@ -90,5 +90,5 @@ def main() -> None:
         while sys.stdin.buffer.peek(1):  # type: ignore[union-attr]
             order = pickle.load(sys.stdin.buffer)
             faulthandler.dump_traceback_later(order.seconds + GRACE, exit=True, file=nowhere)
-            _carry_out(order.task, store, channel)
+            _run_task(order.task, store, channel)
             faulthandler.cancel_dump_traceback_later()

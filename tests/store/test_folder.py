@@ -136,7 +136,7 @@ def test_writers_take_turns_and_a_slow_reader_keeps_its_snapshot(tmp_path):
     store = TripleStore(tmp_path / "kg")
     store.update("INSERT DATA { <urn:a> <urn:b> 1, 2, 3 }")
     slow, snapshot = store.evaluate("SELECT * { ?s ?p ?o }"), tmp_path / "kg" / "snapshots" / str(store.version)
-    processes = [writer(store.where, f"for n in range(3): write('urn:{own}' + str(n), n)") for own in "ab"]
+    processes = [writer(store.where, f"for n in range(3): write('urn:{letter}' + str(n), n)") for letter in "ab"]
     store.update("CLEAR DEFAULT")
     assert [(process.communicate(), process.returncode)[1] for process in processes] == [0, 0]
     assert (snapshot.exists(), len(list(slow)), len(whole_graphs(store))) == (True, 3, 6)

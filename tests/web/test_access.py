@@ -71,12 +71,12 @@ def opened(serve, tmp_path_factory):
 
 def test_open_signs_one_browser_in(opened):
     browser, link = opened
-    own = {"Origin": browser.url.rstrip("/")}
-    assert browser.update(INSERT, headers=own).status_code == 403
+    same_origin = {"Origin": browser.url.rstrip("/")}
+    assert browser.update(INSERT, headers=same_origin).status_code == 403
     cookie = browser.get(link, allow_redirects=False).headers["Set-Cookie"]
     assert "SameSite=Strict" in cookie
     assert "HttpOnly" in cookie
-    assert browser.update(INSERT, headers=own).status_code == 204
+    assert browser.update(INSERT, headers=same_origin).status_code == 204
     for elsewhere in ({}, {"Origin": EDITOR}, {"Origin": "http://127.0.0.1:1"}):
         assert browser.update(INSERT, headers=elsewhere).status_code == 403
     assert requests.get(link, timeout=60).status_code == 403

@@ -52,7 +52,7 @@ def query(sparql: str | None, store: str, bind: tuple[str, ...], form: str) -> N
                 click.echo(str(bool(answer)).lower())
             else:
                 rows = ([*map(native, row)] for row in answer)
-                if not write_table([own.value for own in answer.variables], rows, shorten=True):
+                if not write_table([variable.value for variable in answer.variables], rows, shorten=True):
                     by_name = any(name.lower().endswith("name") for name in bindings)
                     click.echo("No rows." + _NAME_HINT * by_name, err=True)
         except RuntimeError as error:

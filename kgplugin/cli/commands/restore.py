@@ -16,4 +16,4 @@ def restore(backup: str, store: str, keep_text: bool) -> None:
     with KnowledgeGraph(store) as kg:
         kg.restore(backup, keep_text=keep_text)
         counts = {"graph": len(kg.graphs()), "example": len(kg.lessons()), "correction": len(kg.corrections())}
-    click.echo(f"Restored {', '.join(counted(own, name) for name, own in counts.items())}.", err=True)
+    click.echo(f"Restored {', '.join(counted(count, name) for name, count in counts.items())}.", err=True)

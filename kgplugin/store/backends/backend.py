@@ -21,7 +21,7 @@ OWN = "urn:kgplugin:"
 CATALOGUE, TEXTS, READINGS = f"{OWN}catalogue", f"{OWN}texts", f"{OWN}readings"
 
 Node = Mapping[str, Any]
-"""What one of our own graphs says of one subject: a value for each `kg:` property, by its local name."""
+"""The properties of one subject in a metadata graph: a value for each `kg:` property, by its local name."""
 Answer = ox.QuerySolutions | ox.QueryBoolean | ox.QueryTriples
 Graphs = Sequence[str] | None
 
@@ -47,7 +47,7 @@ def distinct_triples(triples: Iterable[ox.Triple | ox.Quad]) -> ox.QueryTriples:
 
 class Backend(ABC):
     where: str | None = None
-    """What another process needs to reach this store, if it can."""
+    """The folder or URL by which another process can open this store."""
     public = False
     """Whether others may be reading it, so that it gets no whole book and no local path unasked."""
 
@@ -77,10 +77,10 @@ class Backend(ABC):
         return self._lock
 
     def lease(self) -> object:
-        """Keep this for as long as this thread's last answer is being read."""
+        """An object that keeps this thread's snapshot open. Hold it while the last answer is being read."""
         return None
 
-    def copies_adjoin(self) -> bool:
+    def sorts_by_triple(self) -> bool:
         """Whether a scan of the union gives the copies of a triple one after another."""
         return False
 
@@ -88,7 +88,7 @@ class Backend(ABC):
         pass
 
     def select(self, name: str, graph: str | None = None, **bindings: "Value | list[Value]") -> ox.QuerySolutions:
-        """Run one of our own queries on one graph."""
+        """Run an internal query on one graph."""
         from kgplugin.store.querying.binding import bound
 
         answer = self.query(str(bound(internal_query(name), bindings)), [graph] if graph else None)
@@ -115,7 +115,7 @@ class Backend(ABC):
         return _nodes(self.select("triples", graph, node=ox.NamedNode(subject))).get(subject, {})
 
     def nodes(self, graph: str, having: list[str] | None = None) -> dict[str, Node]:
-        """The nodes of one of our own graphs: all, or those with one of these values for any property."""
+        """The nodes of a metadata graph: all, or those with one of these values for any property."""
         if having is None:
             return _nodes(self.select("triples", graph))
         return _nodes(self.select("nodes", graph, wanted=[*map(ox.Literal, having)]))

@@ -22,7 +22,7 @@ import pyoxigraph as ox
 
 from kgplugin.atomic_files import written_whole
 from kgplugin.store.backends.backend import CATALOGUE, OWN, quads_of
-from kgplugin.store.backends.changes import Change, data_block, difference, run_update
+from kgplugin.store.backends.changes import Change, data_block, difference, quads_in, run_update
 
 LARGEST_TRANSACTION = 4_000_000
 """Bytes of new N-Quads. A transaction needs twenty times that in memory."""
@@ -37,7 +37,7 @@ def commit(store: ox.Store, change: Change, journal: Path) -> None:
     rest, bulk = Change(change.nodes), Change()
     for graph, nquads in change.graphs.items():
         is_new = not store.contains_named_graph(ox.NamedNode(graph))
-        is_bulk = bool(nquads) if is_new else not nquads or _missing(store, nquads) > LARGEST_TRANSACTION
+        is_bulk = bool(nquads) if is_new else not nquads or _missing_bytes(store, nquads) > LARGEST_TRANSACTION
         (bulk if is_bulk else rest).graphs[graph] = nquads
     is_first = not _has(store, CATALOGUE) and (bulk or any(graph == CATALOGUE for graph, _ in change.nodes))
     if bulk or is_first:
@@ -76,23 +76,19 @@ def undo(store: ox.Store, journal: Path, snapshot: Path) -> None:
     old = ox.Store.read_only(str(snapshot)) if snapshot.is_dir() else ox.Store()
     for graph, *node in json.loads(journal.read_bytes()):
         if node:
-            for quad in list(_quads(store, graph, *node)):
+            for quad in list(quads_in(store, graph, *node)):
                 store.remove(quad)
-            store.extend(_quads(old, graph, *node))
+            store.extend(quads_in(old, graph, *node))
         else:
             _remove(store, ox.NamedNode(graph))
-            store.bulk_extend(_quads(old, graph))
-
-
-def _quads(store: ox.Store, graph: str, subject: str | None = None) -> Iterator[ox.Quad]:
-    return store.quads_for_pattern(ox.NamedNode(subject) if subject else None, None, None, ox.NamedNode(graph))
+            store.bulk_extend(quads_in(old, graph))
 
 
 def _has(store: ox.Store, graph: str, subject: str | None = None) -> bool:
-    return any(True for _ in _quads(store, graph, subject))
+    return any(True for _ in quads_in(store, graph, subject))
 
 
-def _missing(store: ox.Store, nquads: bytes) -> float:
+def _missing_bytes(store: ox.Store, nquads: bytes) -> float:
     """About how many of the bytes are of quads that the store lacks, by a sample of the lines."""
     starts = {nquads.rfind(b"\n", 0, len(nquads) * at // SAMPLE) + 1 for at in range(SAMPLE)}
     lines = (nquads[start : nquads.find(b"\n", start) + 1 or None] for start in starts)

@@ -63,11 +63,14 @@ def run_update(store: ox.Store, text: str, base_iri: str | None = None) -> None:
         raise InputError(f"the update failed: {error}") from None
 
 
+def quads_in(store: ox.Store, graph: str, subject: str | None = None) -> Iterator[ox.Quad]:
+    return store.quads_for_pattern(ox.NamedNode(subject) if subject else None, None, None, ox.NamedNode(graph))
+
+
 def difference(store: ox.Store, change: Change) -> str:
     """One update, which is one transaction, that touches only what the change alters."""
-    steps, old, new = [], set[ox.Quad](), set(change.node_quads())
-    for graph, subject in change.nodes:
-        old.update(store.quads_for_pattern(ox.NamedNode(subject), None, None, ox.NamedNode(graph)))
+    steps, new = [], set(change.node_quads())
+    old = {quad for graph, subject in change.nodes for quad in quads_in(store, graph, subject)}
     removed, added = [*(old - new)], [*(new - old)]
     for graph, nquads in change.graphs.items():
         wanted, old_quads = set(nquads.splitlines()), dumped(store, graph) if nquads else b""

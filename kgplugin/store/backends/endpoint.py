@@ -17,7 +17,7 @@ from kgplugin.store.errors import Refused, StoreError
 CONNECT_SECONDS = 10
 SECONDS = 600
 RETRIES = 3
-PASSING = (429, 502, 503, 504)
+TRANSIENT = (429, 502, 503, 504)
 FIRST_PAUSE, LONGEST_PAUSE = 0.3, 60
 _WRONG_URL = (400, 404, 405, 415)
 _SMALL = 50_000
@@ -40,8 +40,8 @@ class _Credentials(AuthBase):
         """Whether there is a password, and the server has yet to say how it wants it."""
         return self.user is not None and not (self.scheme or self.token)
 
-    def meet(self, challenge: str) -> bool:
-        """Whether there is anything new to try."""
+    def answer_challenge(self, challenge: str) -> bool:
+        """Adopt the scheme of a 401 answer. False if that would change nothing."""
         if self.scheme or self.token or self.user is None:
             return False
         if "digest" in challenge.lower():
@@ -91,7 +91,7 @@ class Endpoint:
     def has_union(self) -> bool:
         return b"UnionDefaultGraph" in self._description.content
 
-    def post_update(self, text: str, repeatable: bool) -> None:
+    def post_update(self, text: str, repeatable: bool = True) -> None:
         def body(update: str) -> bytes:  # Virtuoso otherwise commits row by row
             return (urlencode({"update": update, "log-enable": 1}) if is_form else update).encode()
 
@@ -157,7 +157,7 @@ class Endpoint:
         request |= {"auth": self._credentials, "timeout": (CONNECT_SECONDS, self._seconds), "allow_redirects": False}
         outcome = self._attempt(method, url, request)
         for retry in range(RETRIES * repeatable):
-            if not isinstance(outcome, str) and outcome.status_code not in PASSING:
+            if not isinstance(outcome, str) and outcome.status_code not in TRANSIENT:
                 break
             asked = "" if isinstance(outcome, str) else outcome.headers.get("Retry-After", "")
             time.sleep(min(LONGEST_PAUSE, int(asked) if asked.isdecimal() else FIRST_PAUSE * 2**retry))
@@ -170,7 +170,8 @@ class Endpoint:
         """The response, or why there is none."""
         try:
             response = self._session.request(method, url, **request)
-            if response.status_code == 401 and self._credentials.meet(response.headers.get("WWW-Authenticate", "")):
+            challenge = response.headers.get("WWW-Authenticate", "")
+            if response.status_code == 401 and self._credentials.answer_challenge(challenge):
                 return self._session.request(method, url, **request)
             return response
         except requests.RequestException as error:

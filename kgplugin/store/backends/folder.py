@@ -1,4 +1,4 @@
-"""A folder of ours: an Oxigraph database that any number of processes read and write.
+"""A store folder: an Oxigraph database that any number of processes read and write.
 
 Oxigraph allows one writer and no reader beside it. So nobody keeps the database open. A write takes the folder's lock,
 opens it, makes its change, publishes a snapshot and lets go; every read is from the newest snapshot.
@@ -36,7 +36,7 @@ class Folder(Embedded):
         # Answers are lazy, and open the snapshot's files as they go. So each thread holds on to the one that it reads.
         self._thread = threading.local()
         try:
-            names = {own.name for own in path.iterdir() if not own.name.startswith(".")}
+            names = {child.name for child in path.iterdir() if not child.name.startswith(".")}
         except FileNotFoundError:
             names = set()
         except OSError as error:
@@ -63,7 +63,7 @@ class Folder(Embedded):
     def lease(self) -> object:
         return getattr(self._thread, "snapshot", None)
 
-    def copies_adjoin(self) -> bool:
+    def sorts_by_triple(self) -> bool:
         """The graph is the last part of a key on disk. The default graph has indexes of its own."""
         return not any(True for _ in self.triples(None))
 

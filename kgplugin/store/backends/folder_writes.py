@@ -1,4 +1,4 @@
-"""One write to a folder's database: open it, change it, publish a snapshot and close it. For the one writer."""
+"""One write to a folder's database: open it, change it, publish a snapshot and close it. The caller has the lock."""
 
 import gc
 import shutil

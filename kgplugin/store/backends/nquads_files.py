@@ -40,8 +40,8 @@ class NQuadsFiles(PyoxigraphStore):
         bulky = {key: node for key, node in change.nodes.items() if key[0] in (TEXTS, READINGS)}
         small = {key: node for key, node in change.nodes.items() if key not in bulky}
         for graph, nquads in change.graphs.items():
-            own = Change({key: node for key, node in bulky.items() if key[1] == graph})
-            self._write(self._path(graph, "nq"), nquads + own.node_nquads())
+            document = Change({key: node for key, node in bulky.items() if key[1] == graph})
+            self._write(self._path(graph, "nq"), nquads + document.node_nquads())
         for key in sorted(small, key=lambda key: key[0] == CATALOGUE):
             self._write(self._path(key[1], "kgplugin.nq"), Change({key: small[key]}).node_nquads())
         super().commit(Change(small))

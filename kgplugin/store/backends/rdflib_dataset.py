@@ -32,8 +32,8 @@ class RdflibDataset(Embedded):
     def _outdate(self, _event: object) -> None:
         self._sizes = None
 
-    def _measure(self) -> dict[Any, int]:
-        """rdflib announces what is added, but not what is removed."""
+    def _graph_sizes(self) -> dict[Any, int]:
+        """A removal shows only in these, since rdflib sends no event for one."""
         return {graph.identifier: len(graph) for graph in self._store.contexts()}
 
     @property
@@ -43,13 +43,13 @@ class RdflibDataset(Embedded):
 
     def reader(self) -> ox.Store:
         with self._lock:
-            if (sizes := self._measure()) != self._sizes:
+            if (sizes := self._graph_sizes()) != self._sizes:
                 self._copy = ox.Store()
                 for graph in self._store.contexts():
-                    name = (
-                        ox.DefaultGraph() if graph.identifier == DATASET_DEFAULT_GRAPH_ID else _ours(graph.identifier)
-                    )
-                    self._copy.bulk_extend(ox.Quad(_ours(s), _ours(p), _ours(o), name) for s, p, o in graph)
+                    is_default = graph.identifier == DATASET_DEFAULT_GRAPH_ID
+                    name = ox.DefaultGraph() if is_default else _oxigraph_term(graph.identifier)
+                    triples = (map(_oxigraph_term, triple) for triple in graph)
+                    self._copy.bulk_extend(ox.Quad(s, p, o, name) for s, p, o in triples)
                 self._sizes, self._version = sizes, self._version + 1
             return self._copy
 
@@ -76,35 +76,33 @@ class RdflibDataset(Embedded):
             for name, context in contexts.items():
                 if not isinstance(name, ox.DefaultGraph) and not len(context):
                     self._store.remove_graph(context)
-            self._sizes, self._version = self._measure(), self._version + 1
+            self._sizes, self._version = self._graph_sizes(), self._version + 1
 
     def _context(self, name: Any) -> rdflib.Graph:
-        return rdflib.Graph(
-            self._store, DATASET_DEFAULT_GRAPH_ID if isinstance(name, ox.DefaultGraph) else _theirs(name)
-        )
+        identifier = DATASET_DEFAULT_GRAPH_ID if isinstance(name, ox.DefaultGraph) else _rdflib_term(name)
+        return rdflib.Graph(self._store, identifier)
 
     def _remove(self, graph: rdflib.Graph, subject: Any, predicate: Any, value: Any) -> None:
         # The copy spells numbers and times in its own way.
-        spellings = [value]
+        graph.remove((subject, predicate, value))
         if isinstance(value, rdflib.Literal) and value.value is not None:
-            literals = (own for own in graph.objects(subject, predicate) if isinstance(own, rdflib.Literal))
-            spellings += [own for own in literals if (own.value, own.language) == (value.value, value.language)]
-        for spelling in spellings:
-            graph.remove((subject, predicate, spelling))
+            for other in list(graph.objects(subject, predicate)):
+                if isinstance(other, rdflib.Literal) and (other.value, other.language) == (value.value, value.language):
+                    graph.remove((subject, predicate, other))
 
 
 def rdflib_triple(quad: ox.Quad | ox.Triple) -> tuple[Any, Any, Any]:
-    return _theirs(quad.subject), _theirs(quad.predicate), _theirs(quad.object)
+    return _rdflib_term(quad.subject), _rdflib_term(quad.predicate), _rdflib_term(quad.object)
 
 
-def _theirs(term: Any) -> Any:
+def _rdflib_term(term: Any) -> Any:
     if isinstance(term, ox.Literal):
         plain = term.language or term.datatype.value == _STRING
         return rdflib.Literal(term.value, term.language, None if plain else term.datatype.value, normalize=False)
     return rdflib.BNode(term.value) if isinstance(term, ox.BlankNode) else rdflib.URIRef(term.value)
 
 
-def _ours(term: Any) -> Any:
+def _oxigraph_term(term: Any) -> Any:
     try:
         if isinstance(term, rdflib.Literal):
             datatype = term.datatype and ox.NamedNode(term.datatype)

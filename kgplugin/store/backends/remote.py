@@ -104,17 +104,13 @@ class Remote(Backend):
     def update(self, text: str, base_iri: str | None = None) -> None:
         self.endpoint.post_update(_based(text, base_iri), repeatable=False)
 
-    def change(self, text: str) -> None:
-        """Send an update that has the same effect however often it is sent."""
-        self.endpoint.post_update(text, repeatable=True)
-
     def commit(self, change: Change) -> None:
         quads = [*change.node_quads(), *(quad for nquads in change.graphs.values() for quad in quads_of(nquads))]
         if self.endpoint.product != "virtuoso" and sum(map(len, change.graphs.values())) <= LARGEST_UPDATE:
             steps = [f"DROP SILENT GRAPH {ox.NamedNode(graph)}" for graph in change.graphs]
             steps += [f"DELETE WHERE {{ GRAPH <{g}> {{ {ox.NamedNode(s)} ?p ?o }} }}" for g, s in change.nodes]
             try:
-                return self.change(";\n".join(steps + data_blocks("INSERT", quads)))
+                return self.endpoint.post_update(";\n".join(steps + data_blocks("INSERT", quads)))
             except Refused as error:
                 if error.status != 413:
                     raise

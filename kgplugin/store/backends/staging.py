@@ -35,7 +35,6 @@ _PREAMBLE = f"@prefix kg: <{KG}> .\n".encode().ljust(1 << 16, b"\n")
 class Server(Protocol):
     endpoint: Endpoint
 
-    def change(self, text: str) -> None: ...
     def node(self, graph: str, subject: str) -> Node: ...
     def select(self, name: str, graph: str) -> ox.QuerySolutions: ...
     def select_in_named_graphs(self, name: str) -> list[Row]: ...
@@ -45,23 +44,23 @@ def commit_in_stages(server: Server, change: Change, quads: list[ox.Quad]) -> No
     triples: dict[Any, set[ox.Triple]] = {}
     for subject, predicate, value, graph in quads:
         triples.setdefault(graph, set()).add(ox.Triple(subject, ox.NamedNode(_DISGUISE + predicate.value), value))
-    swap, now = f"{STAGING}:{uuid.uuid4().hex}", int(time.time())
+    swap, now, post = f"{STAGING}:{uuid.uuid4().hex}", int(time.time()), server.endpoint.post_update
     stages = {graph: f"{swap}:{number}" for number, graph in enumerate(triples)}
     listing = f"GRAPH <{STAGING}> {{ <{swap}> <{KG}time> {now} ; <{KG}token> ?token }}"
-    server.change(f"INSERT {{ {listing} }} WHERE {{ BIND(STRUUID() AS ?token) }}")
+    post(f"INSERT {{ {listing} }} WHERE {{ BIND(STRUUID() AS ?token) }}")
     listed = server.select_in_named_graphs("staged")
     token = next((row["token"] for row in listed if row["name"] == swap), "")
     abandoned = [row["name"] for row in listed if row["time"] < now - ABANDONED]
     try:
         for graph, stage in stages.items():
             _send(server, stage, list(triples[graph]), now)
-        server.change(_swap(change, stages, ox.Literal(token)))
+        post(_swap(change, stages, ox.Literal(token)))
         if "swapped" not in server.node(STAGING, swap):
             raise StoreError(f"{server.endpoint.url}: the staged change was removed before it was made: try again")
     finally:
         with suppress(StoreError):
             for name in sorted({swap, *stages.values(), *abandoned}):  # a token goes before its graphs
-                server.change(f"DELETE WHERE {{ GRAPH <{STAGING}> {{ <{name}> ?p ?o }} }}; DROP SILENT GRAPH <{name}>")
+                post(f"DELETE WHERE {{ GRAPH <{STAGING}> {{ <{name}> ?p ?o }} }}; DROP SILENT GRAPH <{name}>")
 
 
 def _send(server: Server, stage: str, triples: list[ox.Triple], now: int) -> None:

@@ -37,13 +37,13 @@ from kgplugin.store.querying.syntax import (
 _RANDOM = frozenset(["RAND", "UUID", "STRUUID", "BNODE"])
 
 
-def merged(query: Query, graphs: Sequence[str] | None, copies_adjoin: Callable[[], bool]) -> Query:
+def merged(query: Query, graphs: Sequence[str] | None, sorts_by_triple: Callable[[], bool]) -> Query:
     """The query as it must be put to such an engine, if `graphs` make the default graph.
 
     Where the copies of a triple come one after another, REDUCED drops them from a lone triple pattern with no memory.
     """
     match query.where.elements:
-        case [Triple(predicate=path)] if path[-1] not in "*+?" and not (graphs or query.dataset) and copies_adjoin():
+        case [Triple(predicate=path)] if path[-1] not in "*+?" and not (graphs or query.dataset) and sorts_by_triple():
             return _Merger("REDUCED").query(query, in_graph=False)
     return _Merger("DISTINCT").query(query, in_graph=graphs is not None and len(graphs) < 2)
 
