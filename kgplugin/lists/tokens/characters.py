@@ -9,8 +9,9 @@ import numpy as np
 from kgplugin.lists.kernel import Array
 
 LOWER, UPPER, DIGIT, SPACE, NEWLINE, PAGE, SYMBOL, QUOTES, DASH, PUNCTUATION = range(10)
-_CLASSES = {"\n": NEWLINE, "\f": PAGE} | dict.fromkeys("&*†‡+×∞~", SYMBOL) | dict.fromkeys('"„〃″', QUOTES)
+_CLASSES = {"\n": NEWLINE, "\f": PAGE} | dict.fromkeys("&*†‡+×∞~°", SYMBOL) | dict.fromkeys('"„〃″', QUOTES)
 _PLAIN = {"’": "'", "ʼ": "'", "‘": "'", "“": '"', "”": '"', "¬": "-", "‐": "-", "‑": "-", "–": "—"}
+_PLAIN |= {"∗": "*", "⁎": "*", "✝": "†", "✞": "†", "✟": "†", "⚭": "∞", "∼": "~", "≈": "~"}
 
 
 class Characters(NamedTuple):

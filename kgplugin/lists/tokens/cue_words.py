@@ -24,6 +24,8 @@ LEAST_OUTLINE = 3
 LEAST_EDITED = 6
 LEAST_BORROWED = 5
 """Words this long count in every language: a Dutch book quotes Latin."""
+SIGNS = ("*", "†", "∞", "~")
+"""So do these: a book that uses them may have too few words to tell its language by."""
 
 ENTRY = row_type("key cue role abbreviation")
 _OUTLINE = np.arange(128, dtype=np.int32)
@@ -69,11 +71,15 @@ def lexicon(language: str) -> Array:
     return cue_table(languages()[language], languages().values())
 
 
+def _is_borrowed(cue: Cue, word: str) -> bool:
+    return len(word) >= LEAST_BORROWED or cue.role == "given" or word in SIGNS
+
+
 def cue_table(cues: Cues, borrowed: Iterable[Cues] = ()) -> Array:
-    """A language's words, and the first names and long words of others."""
+    """A language's words, and the first names, long words and signs of others."""
     native = [(cue, word, True) for cue, words in cues.items() for word in words]
     others = [(cue, word, False) for language in borrowed for cue, words in language.items() for word in words]
-    others = [entry for entry in others if len(entry[1]) >= LEAST_BORROWED or entry[0].role == "given"]
+    others = [entry for entry in others if _is_borrowed(*entry[:2])]
     others.sort(key=lambda entry: entry[0].role != "given")  # Marie is a name before it is the French for married
     short = set(cues.get(Cue("spelling", "abbreviations"), ()))
     listed = [entry for entry in native + others if entry[0].role in ROLES]

@@ -10,7 +10,7 @@ from kgplugin.lists.tokens.cue_words import DITTO, LEAD, MONTH, look_up, spellin
 
 WORD = row_type("""
     start end word form length cue role sym value abbreviation feminine tail dotted gap mark bracket breaks indent
-    unit inside next back clause size section coming sequence series fullness ahead paging""")
+    unit inside next back clause size section coming sequence series fullness ahead paging generation""")
 """The first line is filled here, the second by `units` and `layout`."""
 
 (
@@ -35,11 +35,23 @@ def _stands_alone(text: Characters, start: int, end: int) -> bool:
 
 
 @kernel
+def _is_set_close(text: Characters, at: int) -> bool:
+    """Whether a sign with no space before it opens a value all the same: `(*1701-†1760)`, `Ulm,∞ Anna`."""
+    sign, before = text.plain[at], text.classes[at - 1]
+    after = at + 1 + (at + 1 < len(text.classes) and text.classes[at + 1] == SPACE)
+    if after >= len(text.classes) or text.classes[after] > DIGIT or sign == ord("&"):
+        return False
+    if sign == ord("*") or sign == ord("†"):
+        return before != SYMBOL or text.plain[at - 1] != sign
+    return before > QUOTES
+
+
+@kernel
 def _sign_end(text: Characters, at: int) -> int:
     """Where a sign, a ditto mark or a blank ends, if one starts here."""
     char_class, end = text.classes[at], at + 1
     if char_class == SYMBOL:
-        return end if _stands_alone(text, at, len(text.classes)) else at
+        return end if _stands_alone(text, at, len(text.classes)) or _is_set_close(text, at) else at
     while char_class == DASH and end < len(text.classes) and text.classes[end] == DASH:
         end += 1
     long_enough = char_class == QUOTES or (char_class == DASH and (end > at + 1 or text.plain[at] != ord("-")))
