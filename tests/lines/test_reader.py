@@ -118,7 +118,7 @@ def test_after_a_few_answers_most_publications_are_asserted_and_right(shape, cor
         text, reader, asked = text_of(lines), JournalReader(shape), set()
         before += sum(asserted(reader, text, labels))
         while len(asked) < 10 and (questions := reader.read(text).questions):
-            start, end, guess, _ = questions[0]
+            start, end, guess, *_ = questions[0]
             assert start not in asked
             assert "\n" not in text[start:end]
             asked.add(start)

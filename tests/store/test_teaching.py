@@ -117,6 +117,8 @@ def test_yes_accepts_the_guess_and_no_leaves_it_out(thornbury):
         assert [row["event"] for row in thornbury.kg.query("people-by-year", year=1773)] == events
     with pytest.raises(InputError, match="no is not enough"):
         thornbury.kg.answer(question._replace(guess=None), False)
+    with pytest.raises(InputError, match="list of records"):
+        thornbury.kg.answer(question, question.guess)
     with pytest.raises(InputError, match="another text"):
         thornbury.kg.answer(question._replace(document="0" * 32), True)
     assert span not in [question.spans[0] for question in asked()]
@@ -201,6 +203,14 @@ def test_dropping_a_document_discards_its_undone_steps(thornbury):
     thornbury.session.undo(thornbury.label("Head", "Name", "Old Tobit", whole=True))
     thornbury.kg.drop(thornbury.graph)
     assert not thornbury.kg.query('ASK { ?node ?property ?value FILTER(REGEX(STR(?value), "Tobit|Amos")) }')
+
+
+def test_a_session_ends_when_its_text_is_replaced(thornbury, book):
+    book.write_text("PREFACE\n\n" + book.read_text())
+    thornbury.kg.load(book)
+    with pytest.raises(InputError, match="loaded meanwhile"):
+        thornbury.label("Child", "Burial.Date", "1773")
+    assert thornbury.kg.examples() == []
 
 
 def test_a_step_is_undone_once(thornbury):

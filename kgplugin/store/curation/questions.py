@@ -5,7 +5,7 @@ from heapq import merge
 from typing import TYPE_CHECKING, NamedTuple
 
 from kgplugin.errors import InputError
-from kgplugin.examples import Example, extent
+from kgplugin.examples import Example
 from kgplugin.records import Question, Reading, Record
 from kgplugin.store.catalogue.corrections import Correction
 
@@ -28,8 +28,10 @@ def _example(session: "Session", question: Question, answer: Answer) -> Example:
         if not (answer or (guess and guess.fields)):
             raise InputError("no is not enough here: give the records that say what these words are")
         answer = [guess if answer else guess._replace(fields=())] if guess else []
-    printed = [field[1:3] for record in answer for field in record.fields if not field.inferred]
-    start, end = extent([Record(*span, "") for span in printed], question[:2])
+    if not (isinstance(answer, Sequence) and all(isinstance(record, Record) for record in answer)):
+        raise InputError("answer with True, False or a list of records")
+    spans = [question[:2], *(field[1:3] for record in answer for field in record.fields if not field.inferred)]
+    start, end = min(start for start, _ in spans), max(end for _, end in spans)
     if any(record.end <= start or end <= record.start for record in answer):
         raise InputError(f"a record of the answer is not at the question, characters {start}-{end}")
     cut = (Record(max(start, record.start), min(end, record.end), record.kind, record.fields) for record in answer)

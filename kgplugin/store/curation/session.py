@@ -136,6 +136,8 @@ class Session:
 
     def _read(self, recipe: Recipe, corrections: Sequence[Correction]) -> Reading:
         entry = self.kg.entry(self.graph) if self.graph else None
+        if entry and entry.document != self.document.hash:
+            raise InputError(f"{entry.file_name}: another text of it has been loaded meanwhile: open it again")
         if entry and (isinstance(self.document, Passages) or (entry.whole_text and is_current(entry, recipe))):
             reading = self.kg.basis(entry).reading
         else:

@@ -8,6 +8,7 @@ from flask import Blueprint, Response, abort, jsonify, render_template, request
 
 from kgplugin.documents import Document, page_image
 from kgplugin.plurals import counted
+from kgplugin.readers import reader_type
 from kgplugin.records import SURE, Record, label_of
 from kgplugin.store.curation.session import Outcome
 from kgplugin.web.site import site
@@ -49,7 +50,8 @@ def switch(key: str, verb: str) -> Response:
 
 def _reply(key: str, outcome: Outcome, subject: str) -> Response:
     updates().after(outcome.step)
-    changed = counted(len(outcome.changed), "record") if outcome.changed else "no record"
+    noun = reader_type(site().kg.shape(entry_of(key).graph)).noun
+    changed = counted(len(outcome.changed), noun) if outcome.changed else f"no {noun}"
     return jsonify(_state(key) | {"message": f"{subject} changed {changed}."})
 
 
