@@ -121,7 +121,7 @@ def test_questions_are_short_are_not_repeated_and_run_out(corpus):
     text, reader = (corpus / "families" / "ely-ocr.txt").read_text("utf-8"), ListReader.bundled("family")
     text, seen = f"{text}\n\n{FAMILY}", []
     while questions := reader.read(text).questions:
-        start, end, guess, _ = questions[0]
+        start, end, guess, *_ = questions[0]
         assert len(text[start:end].split()) <= 12
         assert not any(start < other_end and other_start < end for other_start, other_end in seen)
         assert len(seen) < 20
