@@ -25,9 +25,13 @@ def judged(labels: Path) -> list[tuple[float, bool]]:
     def key(field):
         return unindexed(field.path), frozenset(map(word_at.get, range(field.start, field.end))) - {None}
 
-    right = {key(own) for line in read_text(labels).splitlines() for own in Record.from_dict(json.loads(line)).fields}
+    right = {
+        key(field) for line in read_text(labels).splitlines() for field in Record.from_dict(json.loads(line)).fields
+    }
     records = ListReader.bundled("family").read(text).records
-    return [(own.confidence, key(own) in right) for record in records for own in record.fields if not own.inferred]
+    return [
+        (field.confidence, key(field) in right) for record in records for field in record.fields if not field.inferred
+    ]
 
 
 if __name__ == "__main__":

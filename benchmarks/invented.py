@@ -83,7 +83,7 @@ def _markup(content, around, page, line, word):
         return template.format(inner, l=left, t=top, r=right, b=bottom, w=right - left, h=bottom - top)
 
     def row(words):
-        inner = " ".join(filled(word, escape(own[0]), *own[1:]) for own in words)
+        inner = " ".join(filled(word, escape(box[0]), *box[1:]) for box in words)
         return filled(line, inner, *words[0][1:3], *words[-1][3:])
 
     pages = (filled(page, "\n".join(map(row, lines)), 0, 0, 2400, 2500) for lines in _pages(content))

@@ -112,8 +112,10 @@ class Timings:
             costs.append(self.load(*some))
             text = sum(file.stat().st_size for file in some) / 1e6
             disk = sum(path.stat().st_size for path in self.last_store.iterdir()) / 1e6
-            own = costs[-1]
-            row(f"{len(some)} books", f"{text:.1f} MB", f"{own.facts:,}", own, f"{own.wall:.1f} s", f"{disk:,.0f} MB")
+            last = costs[-1]
+            row(
+                f"{len(some)} books", f"{text:.1f} MB", f"{last.facts:,}", last, f"{last.wall:.1f} s", f"{disk:,.0f} MB"
+            )
         self.sizes["the shelf"], self._stores["the shelf"] = files, self.last_store
         tenth, whole = costs
         growth = 10 * (whole.seconds / whole.facts) / (tenth.seconds / tenth.facts)  # the books differ in size
@@ -123,9 +125,9 @@ class Timings:
         row("the ratio of memory", "", "", self.within(whole.megabytes / tenth.megabytes, MEMORY_GROWTH), "", "")
         row("again, unchanged", "", "", cost(KGPLUGIN, "load", *files, "--store", self.last_store), "", "")
         output = self.folder / "quads"
-        own = cost(KGPLUGIN, "load", *files[:4], "--output", output)
+        last = cost(KGPLUGIN, "load", *files[:4], "--output", output)
         disk = sum(path.stat().st_size for path in output.iterdir()) / 1e6
-        row("4 books to N-Quads files", "", f"{own.facts:,}", own, f"{own.wall:.1f} s", f"{disk:,.0f} MB")
+        row("4 books to N-Quads files", "", f"{last.facts:,}", last, f"{last.wall:.1f} s", f"{disk:,.0f} MB")
 
     def start(self):
         commands = {
@@ -196,14 +198,14 @@ class Timings:
         def times(file, store):
             with KnowledgeGraph(store) as kg, KnowledgeGraph(tempfile.mkdtemp(dir=self.folder)) as new:
                 text, graph = open_document(file).text, kg.entry(str(file)).graph
-                own = kg.records(graph)[1]
+                stored = kg.records(graph)[1]
                 calls = {
                     "open_document": lambda: open_document(file),
                     "ListReader.read": lambda: ListReader.bundled("family").read(text),
                     "load": lambda: new.load(file),
                     "records": lambda: kg.records(graph),
-                    "query, of one person": lambda: kg.query("family", person=own.subject),
-                    "correct, a value": lambda: kg.correct("value", own.iri, path="Birth.Date", value="1799"),
+                    "query, of one person": lambda: kg.query("family", person=stored.subject),
+                    "correct, a value": lambda: kg.correct("value", stored.iri, path="Birth.Date", value="1799"),
                     "forget": lambda: kg.forget(kg.corrections(graph)[-1].id),
                     "remember": lambda: kg.remember("timed", 1),
                 }

@@ -10,7 +10,7 @@ FACTS = {"name": "name", "birthDate": "born", "birthPlace": "born at", "deathDat
 
 def print_person(kg: KnowledgeGraph, person: str, name: str) -> None:
     print(f"  {name}")
-    for label, property in ((label, f"https://schema.org/{own}") for own, label in FACTS.items()):
+    for label, property in ((label, f"https://schema.org/{name}") for name, label in FACTS.items()):
         rows = kg.query("provenance", subject=person, property=property)
         for row in sorted(rows, key=lambda row: row["start"]):
             printed = " ".join(kg.document(row["document"]).text[row["start"] : row["end"]].split())
