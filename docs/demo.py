@@ -21,8 +21,8 @@ def print_families(kg: KnowledgeGraph) -> None:
     parents, families = defaultdict(set), defaultdict(list)
     for row in sorted(kg.query("children"), key=lambda row: row["birth"] or ""):
         parents[row["child"], row["childName"]].add((row["parentName"], row["parent"]))
-    for child, own in parents.items():
-        families[tuple(sorted(own))].append(child)
+    for child, names in parents.items():
+        families[tuple(sorted(names))].append(child)
     for couple, children in families.items():
         print(f"\nChildren of {' and '.join(name for name, _ in couple)}")
         for child in children:
