@@ -8,6 +8,7 @@ if TYPE_CHECKING:
     from kgplugin.documents import Document as Document
     from kgplugin.documents import open_document as open_document
     from kgplugin.errors import InputError as InputError
+    from kgplugin.errors import Queried as Queried
     from kgplugin.lines import LineClassifier as LineClassifier
     from kgplugin.lists import ListReader as ListReader
     from kgplugin.records import Field as Field
@@ -26,6 +27,7 @@ _HOMES = {
     "KnowledgeGraph": "store",
     "LineClassifier": "lines",
     "ListReader": "lists",
+    "Queried": "errors",
     "Record": "records",
     "Shape": "shapes",
     "hookimpl": "store.hooks",

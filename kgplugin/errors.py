@@ -9,5 +9,9 @@ class InputError(KgpluginError, ValueError):
     """A file, shape, example or query that cannot be used as it is."""
 
 
+class Queried(InputError):
+    """A step that looks like a mistake, and was not taken. `force=True` takes it all the same."""
+
+
 class StoreError(KgpluginError):
     """The disk or the server failed. Every graph and file is as it was, or whole."""

@@ -136,13 +136,19 @@ class Question(NamedTuple):
     guess: Record | None = None
     """The reader's best answer, cut to the span and ready to be taught. None means prose."""
     reach: int = 1
-    """How many places in the text share this doubt."""
+    """How many places in the text share this doubt, or how many people a tie carries with it."""
     kind: str = "label"
     other: Span | None = None
     """The second span, for a kind that has two."""
     graph: str = ""
     document: str = ""
-    """The hash of the text. A store fills in this and the graph."""
+    """The hash of the text. A store fills in this, the graph, and all that follows."""
+    gain: float = 0.0
+    """How many people or records the answer is expected to connect or set right."""
+    wording: str = ""
+    """A yes-or-no question as it is put to a user."""
+    subjects: tuple[str, ...] = ()
+    """The IRIs of the mentions or the record that a yes-or-no question is about."""
 
     @property
     def spans(self) -> tuple[Span, ...]:

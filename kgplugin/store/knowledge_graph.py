@@ -192,11 +192,14 @@ class KnowledgeGraph(LoadedGraphs):
         graphs = (entry.graph for entry in self.graphs() if entry.document and entry.whole_text)
         return merged([self.session(graph).questions(self.reading(graph)) for graph in graphs])
 
-    def answer(self, question: Question, answer: Answer, *, grow: bool = False) -> Outcome:
-        """Yes, no, or the records for a label. The facts follow at once. With `grow`, new paths join the shape."""
+    def answer(self, question: Question, answer: Answer, *, grow: bool = False, force: bool = False) -> Outcome:
+        """Yes, no, or the records for a label. The facts follow at once. With `grow`, new paths join the shape.
+
+        A yes or no to a worded question is taken at its word: if dates then clash, they are asked about next.
+        """
         if not question.graph:
             raise InputError("this question names no graph: take one from `questions`")
-        return self.session(question.graph).answer(question, answer, grow=grow)
+        return self.session(question.graph).answer(question, answer, grow=grow, force=force or bool(question.wording))
 
     def review(self, graph: str) -> list[ReviewItem]:
         """A graph's records in the order in which to check them."""
@@ -241,7 +244,7 @@ class KnowledgeGraph(LoadedGraphs):
                 self.amend(correction, correction.removed(), made=False)
 
     def correct(
-        self, kind: str, subject: str, other: str | None = None, *, by: str = "user", **value: Any
+        self, kind: str, subject: str, other: str | None = None, *, by: str = "user", force: bool = False, **value: Any
     ) -> Correction:
         """Set a record right, by its IRI, and bring its graph up to date. `forget(correction.id)` undoes it.
 
@@ -249,14 +252,17 @@ class KnowledgeGraph(LoadedGraphs):
           `span=(start, end)` picks one of several values of a path, or cites one that was not read.
         - `correct("delete", record)`, `correct("check", record)`, `correct("move", child, parent_or_None)`.
         - `correct("same", person, person)` and `correct("different", person, person)`, in one graph or two.
+        - `correct("parent", child, parent)` and `correct("not parent", child, parent)`, for any two people of a graph.
+
+        A join or a move that makes something impossible raises `Queried`, unless it is forced.
         """
         self.catch_up()
         with self.backend.writing():
             correction = correction_of(self, kind, [subject, *([other] if other else [])], by, **value)
-            self.amend(correction, correction.written(self.backend.public), made=True)
+            self.amend(correction, correction.written(self.backend.public), made=True, force=force)
             return kept_corrections(self.backend, correction.id)[0]
 
-    def amend(self, correction: Correction, change: Change, made: bool) -> None:
+    def amend(self, correction: Correction, change: Change, made: bool, force: bool = True) -> None:
         """Write a change of corrections together with the facts that follow from it."""
         graph, *others = {anchor.graph for anchor in correction.anchors}
         entry = self._catalogue.entry(graph) if graph and not others else None

@@ -133,8 +133,8 @@ def test_a_grown_shape_stands_in_for_the_bundled_one(memory, graph, book, record
 def test_a_newer_format_is_refused(memory, graph, book):
     memory.teach("family", Example.of(book.read_text(), [Record(0, 10, "Furniture")]))
     memory.update("""PREFIX kg: <https://w3id.org/kgplugin#>
-        DELETE { GRAPH ?g { ?s kg:format 1 } } INSERT { GRAPH ?g { ?s kg:format 2 } }
-        WHERE { GRAPH ?g { ?s kg:format 1 } }
+        DELETE { GRAPH ?g { ?s kg:format ?now } } INSERT { GRAPH ?g { ?s kg:format 99 } }
+        WHERE { GRAPH ?g { ?s kg:format ?now } }
     """)
     for call in (memory.graphs, memory.examples, lambda: memory.load(book)):
         with pytest.raises(InputError, match="newer than this kgplugin"):

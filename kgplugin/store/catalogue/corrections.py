@@ -14,7 +14,8 @@ import pyoxigraph as ox
 
 from kgplugin.documents import Document
 from kgplugin.examples import Example
-from kgplugin.facts import Naming
+from kgplugin.facts import Decision, Naming
+from kgplugin.facts.kinship.ties import Kind
 from kgplugin.records import SURE, Field, Question, Reading, Record
 from kgplugin.store.backends.backend import KG, OWN, Backend
 from kgplugin.store.backends.changes import Change
@@ -24,6 +25,16 @@ from kgplugin.store.catalogue.nodes import CORRECTIONS, from_node, node_of, now
 from kgplugin.store.catalogue.texts import MASK
 
 OF_PEOPLE = ("same", "different")
+"""The corrections that may join two graphs, and that links obey."""
+TIES: dict[str, tuple[bool, Kind]] = {
+    "same": (True, "same"),
+    "different": (False, "same"),
+    "parent": (True, "parent"),
+    "not parent": (False, "parent"),
+}
+"""The corrections that are a yes or a no on a tie between two people."""
+NAME = "(name)"
+"""In the anchor of a tie, the path of the person's name, and the kind of a record that is only that name."""
 _NO_QUOTATION = Example("", 0, "", ())
 
 
@@ -35,7 +46,7 @@ class Anchor:
     """Empty for someone else's observation, of which only the IRI is known."""
     shape: str = ""
     example: Example = _NO_QUOTATION
-    """The record, with the fields that the correction speaks of."""
+    """The record, with the fields that the correction speaks of. For a tie, that may be the person's name."""
     step: str = ""
     """What the IRI of a thing inside the record adds to the record's."""
     subject: str = ""
@@ -154,11 +165,16 @@ class Corrected:
             for record in self.reading.sure()
         ]
 
-    def decisions(self, naming: Naming) -> list[tuple[str, str, bool]]:
-        """Which mentions in this text the user holds to be one person, and which not."""
-        pairs = [made for made in self._corrections if made.kind in OF_PEOPLE]
-        named = [([self._mention(anchor, naming) for anchor in made.anchors], made.kind == "same") for made in pairs]
-        return [(one, other, same) for (one, other), same in named if one and other]
+    def decisions(self, naming: Naming) -> list[Decision]:
+        """What the user has said of the ties between the people of this text."""
+
+        def person(anchor: Anchor) -> str:
+            mention = self._mention(anchor, naming)
+            names = anchor.record.fields if mention else ()
+            return naming.span_iri(self._document, *names[0][1:3]) if names else mention
+
+        pairs = [(*map(person, made.anchors), made.kind) for made in self._corrections if made.kind in TIES]
+        return [Decision(one, other, *TIES[kind]) for one, other, kind in pairs if one and other]
 
     def renamed(self, naming: Naming, same: Mapping[str, str]) -> Iterator[Correction]:
         """The corrections, with the IRIs that their subjects have in this graph now."""
@@ -170,7 +186,12 @@ class Corrected:
         return (replace(made, anchors=tuple(map(named, made.anchors))) for made in self._corrections)
 
     def _mention(self, anchor: Anchor, naming: Naming) -> str:
-        start = self._start_of(anchor) if anchor.graph == naming.graph else None
+        if (anchor.graph, anchor.example.document) != (naming.graph, self._document):
+            return ""
+        record = anchor.record
+        start = None if record.kind == NAME else self._start_of(anchor)
+        if start is None and record.fields and record.fields[0].path == NAME:
+            start = record.start
         return "" if start is None else naming.record_iri(self._document, anchor.shape, start) + anchor.step
 
     def _start_of(self, anchor: Anchor) -> int | None:

@@ -18,7 +18,8 @@ from kgplugin.store.backends.backend import OWN, Node
 from kgplugin.store.backends.backend import READINGS as READINGS
 from kgplugin.store.backends.backend import TEXTS as TEXTS
 
-FORMAT = 1
+FORMAT = 2
+"""Format 1 had no corrections of a parent, no anchors on a name, and no doubts beside a reading."""
 
 SHAPES = f"{OWN}shapes"
 EXAMPLES = f"{OWN}examples"

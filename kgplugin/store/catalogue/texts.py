@@ -13,6 +13,7 @@ from typing import Any
 from kgplugin.collecting import without_collecting
 from kgplugin.documents import Document
 from kgplugin.examples import masked_but
+from kgplugin.facts import Doubt
 from kgplugin.records import Field, Question, Reading, Record, Span
 from kgplugin.store.backends.backend import Backend
 from kgplugin.store.backends.changes import Change
@@ -43,6 +44,8 @@ class Basis:
     """The person that each joined mention became."""
     refused: Sequence[tuple[int, tuple[str, int] | None]]
     """The start of a record, with the path and start of its value unless all of it was refused."""
+    doubts: Sequence[Doubt] = ()
+    """The ties between people that were left in doubt, with the corrections made."""
 
 
 @dataclass(frozen=True)
@@ -78,14 +81,14 @@ def cited_only(document: Document, basis: Basis, corrected: Reading) -> tuple[Do
     masked = Passages(
         masked_but(document.text, spans, MASK), document.name, document.source, document.pages, document.hash
     )
-    return masked, replace(basis, reading=Reading(records))
+    return masked, replace(basis, reading=Reading(records), doubts=())
 
 
 def kept(graph: str, document: Document, basis: Basis, public: bool) -> Change:
     if public:
         document = replace(document, pages=tuple(replace(page, scan=None) for page in document.pages))
     text = {"passages" if isinstance(document, Passages) else "text": document.text}
-    row = [basis.reading.records, basis.reading.questions, basis.same, basis.refused]
+    row = [basis.reading.records, basis.reading.questions, basis.same, basis.refused, {"doubts": basis.doubts}]
     packed = base64.b64encode(zlib.compress(json.dumps(row, separators=(",", ":")).encode(), 1)).decode()
     return Change(
         {(TEXTS, graph): node_of(**text, layout=document.layout()), (READINGS, graph): node_of(packed=packed)}
@@ -107,11 +110,19 @@ def kept_basis(backend: Backend, entry: Entry) -> Basis:
     node = readable(backend.node(READINGS, entry.graph))
     if "packed" not in node:
         raise NotFound(f"{entry.graph}: the store has no records for this graph")
-    records, questions, same, refused = json.loads(zlib.decompress(base64.b64decode(node["packed"])))
-    asked = tuple(Question(start, end, guess and _record(guess), *rest) for start, end, guess, *rest in questions)
+    records, questions, same, refused, *rest = json.loads(zlib.decompress(base64.b64decode(node["packed"])))
+    tree = rest[0] if rest else {}  # format 1 has none
+    asked = tuple(Question(start, end, guess and _record(guess), row[0]) for start, end, guess, *row in questions)
     return Basis(
-        Reading(tuple(map(_record, records)), asked), same, [(at, value and tuple(value)) for at, value in refused]
+        Reading(tuple(map(_record, records)), asked),
+        same,
+        [(at, value and tuple(value)) for at, value in refused],
+        [Doubt(*_frozen(row)) for row in tree.get("doubts", ())],
     )
+
+
+def _frozen(row: Any) -> Any:
+    return tuple(map(_frozen, row)) if isinstance(row, list) else row
 
 
 def _record(row: list[Any]) -> Record:

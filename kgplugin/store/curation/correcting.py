@@ -1,17 +1,18 @@
 """Turn what a user says of a record into a correction, or say why it cannot be made."""
 
 from collections.abc import Sequence
+from itertools import zip_longest
 
 from kgplugin.errors import InputError
 from kgplugin.facts import record_of
 from kgplugin.facts.things import Assembly
 from kgplugin.records import Field, Reading, Record, Span
-from kgplugin.store.catalogue.corrections import OF_PEOPLE, Anchor, Correction, quoted
+from kgplugin.store.catalogue.corrections import NAME, OF_PEOPLE, TIES, Anchor, Correction, quoted
 from kgplugin.store.errors import NotFound
 from kgplugin.store.loaded_graphs import LoadedGraphs
 from kgplugin.store.querying.terms import checked_iri
 
-_SUBJECTS = {"value": (1,), "delete": (1,), "check": (1,), "move": (1, 2), "same": (2,), "different": (2,)}
+_SUBJECTS = {"value": (1,), "delete": (1,), "check": (1,), "move": (1, 2)} | dict.fromkeys(TIES, (2,))
 
 
 def correction_of(
@@ -22,19 +23,22 @@ def correction_of(
     path: str = "",
     value: str | None = None,
     span: Span | None = None,
+    names: Sequence[Span] = (),
 ) -> Correction:
+    """`names` are the spans of the subjects' names. With them, a tie holds whatever records are read there later."""
     if kind not in _SUBJECTS:
         raise InputError(f"{kind}: no such correction: give one of {', '.join(_SUBJECTS)}")
     if len(subjects) not in _SUBJECTS[kind] or len(set(subjects)) < len(subjects):
         raise InputError(f"the correction {kind} takes {' or '.join(map(str, _SUBJECTS[kind]))} different records")
     anchors, rests_on, by = [], list[str](), by or "user"
-    for subject in subjects:
+    for subject, name in zip_longest(subjects, names):
         if kind in OF_PEOPLE and not record_of(subject):
             anchors.append(Anchor(subject=checked_iri(subject, "person").value))
             continue
         entry = graphs.entry(subject)
         corrected = graphs.corrected(entry)
-        record, fields = _record(corrected.reading, subject), tuple[Field, ...]()
+        record = _record(corrected.reading, subject, name)
+        fields: tuple[Field, ...] = (Field(NAME, *name),) if name else ()
         as_read = corrected.as_read[record.start].fields if record.start in corrected.as_read else ()
         if kind == "check":
             fields = tuple(field._replace(confidence=1.0) for field in as_read)
@@ -45,19 +49,21 @@ def correction_of(
         anchors.append(Anchor(entry.graph, entry.shape, example, step and f"/{step}", subject))
         lessons = (lesson for lesson in graphs.lessons(entry.shape) if lesson.example.document == entry.document)
         rests_on += [lesson.id for lesson in lessons if lesson.example.overlaps(record.start, record.end)]
-    if kind == "move" and len(anchors) == 2:
+    if kind not in OF_PEOPLE and len(anchors) == 2:
         child, parent = anchors
         if child.graph != parent.graph:
             raise InputError("a record can only be moved under another of the same graph")
-        if corrected.is_under(parent.record.start, child.record.start):
+        if kind == "move" and corrected.is_under(parent.record.start, child.record.start):
             raise InputError("a record cannot be moved under one that is listed under it")
     return Correction.of(kind, by, anchors, " ".join(rests_on))
 
 
-def _record(reading: Reading, iri: str) -> Record:
+def _record(reading: Reading, iri: str, name: Span | None) -> Record:
     named = record_of(iri)
     if found := next((record for record in reading.records if named and record.start == named[1]), None):
         return found
+    if name:
+        return Record(*name, NAME)
     raise NotFound(f"{iri}: no such record")
 
 

@@ -29,6 +29,8 @@ _WORDS = {
     "move": "moved “{}”",
     "same": "joined “{}” with “{}”",
     "different": "kept “{}” apart from “{}”",
+    "parent": "made “{}” a child of “{}”",
+    "not parent": "said that “{}” is no child of “{}”",
 }
 
 

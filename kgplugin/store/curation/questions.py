@@ -1,6 +1,7 @@
 """The kinds of question. A new kind is a row of `KINDS`: where its questions come from, and what an answer says."""
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from heapq import merge
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -8,17 +9,30 @@ from kgplugin.errors import InputError
 from kgplugin.examples import Example
 from kgplugin.records import Question, Reading, Record
 from kgplugin.store.catalogue.corrections import Correction
+from kgplugin.store.curation.ties import tie_decided, tie_questions
 
 if TYPE_CHECKING:
     from kgplugin.store.curation.session import Session
 
 Answer = bool | Sequence[Record]
+LEAST_DOUBT, IN_PROSE = 0.05, 0.2
+"""The chance that a label question's guess is wrong: at the least, and where the guess has no value."""
 
 
 class Kind(NamedTuple):
     ask: Callable[["Session", Reading], Sequence[Question]]
     """The most useful first."""
     interpret: Callable[["Session", Question, Answer], Example | Correction]
+
+
+def _label_questions(_: "Session", reading: Reading) -> list[Question]:
+    """An answer sets right the places that share the doubt, if the guess was wrong."""
+    asked = []
+    for question in reading.questions:
+        guess = question.guess
+        sure = min((field.confidence for field in guess.fields), default=1 - IN_PROSE) if guess else 1 - IN_PROSE
+        asked.append(question._replace(gain=question.reach * max(LEAST_DOUBT, 1 - sure)))
+    return asked
 
 
 def _example(session: "Session", question: Question, answer: Answer) -> Example:
@@ -38,9 +52,13 @@ def _example(session: "Session", question: Question, answer: Answer) -> Example:
     return Example.of(session.document.text, cut, (start, end))
 
 
-KINDS = {"label": Kind(lambda _, reading: reading.questions, _example)}
+KINDS = {
+    "label": Kind(_label_questions, _example),
+    "same": Kind(partial(tie_questions, kind="same"), tie_decided),
+    "parent": Kind(partial(tie_questions, kind="parent"), tie_decided),
+}
 
 
 def merged(rankings: Iterable[Iterable[Question]]) -> list[Question]:
-    """Each ranking keeps its order. Of those that are next in theirs, the question with the widest reach goes first."""
-    return [*merge(*rankings, key=lambda question: -question.reach)]
+    """Each ranking keeps its order. Of those that are next in theirs, the question with the most to gain goes first."""
+    return [*merge(*rankings, key=lambda question: -question.gain)]

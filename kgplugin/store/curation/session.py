@@ -19,7 +19,7 @@ from kgplugin.store.catalogue.examples import Lesson, quotation
 from kgplugin.store.catalogue.nodes import now
 from kgplugin.store.catalogue.shapes import KeptShapes, ShapeName
 from kgplugin.store.catalogue.state import state_change
-from kgplugin.store.catalogue.texts import Passages
+from kgplugin.store.catalogue.texts import Basis, Passages
 from kgplugin.store.curation.comparing import Changed, changed_records
 from kgplugin.store.curation.edits import Edit, edited, edits_for, words_for
 from kgplugin.store.curation.history import EditLog, Step, steps_of
@@ -58,6 +58,11 @@ class Session:
         """With all that has been taught and corrected, whether or not the facts say so yet."""
         return self._read(self._recipe(), self._corrections())
 
+    def basis(self) -> Basis | None:
+        """What the graph was last written from, if the store has this text."""
+        entry = self.kg.entry(self.graph) if self.graph else None
+        return self.kg.basis(entry) if entry and entry.document == self.document.hash else None
+
     def lines(self) -> tuple[Record, ...]:
         """A journal's lines, each with its class as its kind. A list has none."""
         recipe = self._recipe()
@@ -69,8 +74,9 @@ class Session:
         asked = merged(kind.ask(self, reading) for kind in KINDS.values())
         return [question._replace(graph=self.graph, document=self.document.hash) for question in asked]
 
-    def answer(self, question: Question, answer: Answer, *, grow: bool = False) -> Outcome:
-        return self._take(self._answering(question, answer, grow))
+    def answer(self, question: Question, answer: Answer, *, grow: bool = False, force: bool = False) -> Outcome:
+        """An answer that looks like a mistake raises `Queried`, unless it is forced."""
+        return self._take(self._answering(question, answer, grow), force)
 
     def preview(self, question: Question, answer: Answer, *, grow: bool = False) -> Changed:
         """What an answer would change. Nothing is kept."""
@@ -169,13 +175,15 @@ class Session:
         after = self._read(replace(recipe, shape=shape, lessons=tuple(lessons)), corrections)
         return changed_records(before, after), change
 
-    def _take(self, step: Step) -> Outcome:
+    def _take(self, step: Step, force: bool = True) -> Outcome:
         """Take, undo or redo a step in one transaction, and then write the facts unless they are to wait."""
         kg, is_stored = self.kg, self.graph and not self._shape
+        if step.correction:
+            kg.catch_up()
         with kg.backend.writing():
             changed, change = self._plan(step)
             if step.correction:
-                kg.amend(step.correction, change, made=not step.undone)
+                kg.amend(step.correction, change, made=not step.undone, force=force)
                 return Outcome(step, changed)
             if self._defer and is_stored and self.graph not in (behind := kg.state(BEHIND, [])):
                 change.add(state_change(BEHIND, [*behind, self.graph]))

@@ -178,7 +178,7 @@ def build(task: Task) -> Built:
     entry = replace(entry, quads=facts.quads, records=facts.records, facts=facts.facts, doubtful=doubtful)
     entry = replace(entry, refused=len(facts.refused))
     refused = [(fault.record.start, fault.field and (fault.field.path, fault.field.start)) for fault in facts.refused]
-    basis = Basis(reading, facts.same, refused)
+    basis = Basis(reading, facts.same, refused, facts.doubts)
     if not entry.whole_text:
         cited, basis = cited_only(cited, basis, corrected.reading)
 
