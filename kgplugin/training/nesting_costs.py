@@ -7,18 +7,19 @@ would trust it too much.
 """
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import optimize, sparse
 from sklearn.linear_model import LogisticRegression
 
-from kgplugin.lists.kernel import Array, kernel
+from kgplugin.lists.kernel import Array, Row, kernel
 from kgplugin.lists.model.constraints import WordIndex
-from kgplugin.lists.nesting.beam_search import nest, price, search
-from kgplugin.lists.nesting.costs import BIAS, HEADLESS, NO_RECORD, PRIORS, RULES, SLOPE, Costs, weights_of
-from kgplugin.lists.nesting.lattice import Lattice
-from kgplugin.lists.nesting.traits import log_odds
+from kgplugin.lists.nesting.beam_search import search
+from kgplugin.lists.nesting.confidence import UNFITTED, evidence_of
+from kgplugin.lists.nesting.costs import PRIORS, by_name, weights_of
+from kgplugin.lists.nesting.lattice import HEADLESS, NO_RECORD, Lattice
+from kgplugin.lists.nesting.rules import price
 from kgplugin.records import Record
 
 BEAM, MARGIN = 40, 12.0
@@ -26,8 +27,10 @@ ROUNDS, STEPS = 2, 60
 """How often the lattices are made again under the new costs, and the optimiser's steps on each."""
 ERROR = 3.0
 """What each error takes from the log weight of a reading as a target."""
-RULE_SPREAD, TRAIT_SPREAD = 0.7, 0.3
-"""The standard deviations of the costs about their priors."""
+HARD_PAGE = 5.0
+"""A page with this much loss counts half. Its errors are not independent, and it must not outvote the others."""
+SPREAD = 0.5
+"""The standard deviation of a cost about its prior."""
 LEAST_PARENTS, LEAST_ERRORS = 100, 20
 """With fewer labelled parents nothing is fitted. With fewer wrong parents, or right ones, the confidence is not."""
 NEAR = 3
@@ -39,7 +42,8 @@ Sample = tuple[Array, Array, Sequence[Record]]
 
 
 class Truth(NamedTuple):
-    """For each word: whether the labels speak of it, whether a record starts, and the first word of its parent."""
+    """For each word: whether the labels speak of it, whether a record starts, its parent's first word, and
+    whether it is of a kind that is listed."""
 
     scored: Array
     starts: Array
@@ -47,7 +51,7 @@ class Truth(NamedTuple):
     listed: Array
 
 
-def truth_of(words: Array, predictions: Array, records: Sequence[Record]) -> Truth:
+def _truth_of(words: Array, predictions: Array, records: Sequence[Record], listed_kinds: set[str]) -> Truth:
     """A record is taken to start at the likeliest of its first words, or at a later one that is likelier by half."""
     index, firsts = WordIndex(words), {}
     scored, starts, listed = np.ones(len(words), bool), np.zeros(len(words), bool), np.zeros(len(words), bool)
@@ -58,10 +62,10 @@ def truth_of(words: Array, predictions: Array, records: Sequence[Record]) -> Tru
         elif record.fields and first < end and not all(field.inferred for field in record.fields):
             p = predictions["p_record"][first:end] - (np.arange(end - first) >= NEAR) / 2
             firsts[record.start] = first + int(p.argmax())
-    parents, kinds = np.zeros(len(words), int), {record.kind for record in records if record.parent is not None}
+    parents = np.zeros(len(words), int)
     for record in records:
         if (at := firsts.get(record.start)) and record.fields:
-            starts[at], parents[at], listed[at] = True, firsts.get(record.parent, 0), record.kind in kinds
+            starts[at], parents[at], listed[at] = True, firsts.get(record.parent, 0), record.kind in listed_kinds
     return Truth(scored, starts, parents, listed)
 
 
@@ -74,62 +78,66 @@ def _errors(lattice: Lattice, truth: Truth) -> Array:
 
 
 @kernel
-def _price_all(nodes: Array, entries: Array, costs: Costs) -> None:
+def _price_all(nodes: Array, entries: Array, costs: Row) -> None:
     for at in range(1, len(nodes)):
         price(nodes[at], nodes, entries, costs)
 
 
-def _features(lattice: Lattice) -> sparse.csr_array:
-    """A row for each node and a column for each cost."""
-    nodes, rows, values = lattice.nodes.copy(), [], []
-    for weights in np.eye(len(PRIORS)):
-        _price_all(nodes, lattice.entries, Costs.of(weights, lattice.traits))
-        rows.append(np.flatnonzero(nodes["cost"]))
-        values.append(nodes["cost"][rows[-1]])
-    columns = np.concatenate(values), np.concatenate(rows), np.cumsum([0, *map(len, rows)])
-    return sparse.csc_array(columns, (len(nodes), len(PRIORS))).tocsr()
+def features_of(lattice: Lattice) -> Array:
+    """A row for each cost and a column for each node."""
+    nodes, features = lattice.nodes.copy(), np.zeros((len(PRIORS), len(lattice.nodes)), np.float32)
+    for row, weights in zip(features, np.eye(len(PRIORS)), strict=True):
+        _price_all(nodes, lattice.entries, by_name(weights))
+        row[:] = nodes["cost"]
+    return features
 
 
 def _fitted(pages: Sequence[tuple[Lattice, Truth]], start: Array) -> Array:
-    tables = [(lattice, _features(lattice), ERROR * _errors(lattice, truth)) for lattice, truth in pages]
-    priors, spreads = weights_of({}), np.array([RULE_SPREAD if name in RULES else TRAIT_SPREAD for name in PRIORS])
+    tables = [
+        (lattice, sparse.csr_array(features_of(lattice).T), ERROR * _errors(lattice, truth)) for lattice, truth in pages
+    ]
+    priors = weights_of({})
 
     def loss(deviations: Array) -> tuple[float, Array]:
-        weights = (priors + spreads * deviations).astype(np.float32)
+        weights = (priors + SPREAD * deviations).astype(np.float32)
         total, gradient = deviations @ deviations / 2, deviations.copy()
         for lattice, features, errors in tables:
             costs = features @ weights
             (p, log_sum), (wanted, wanted_log_sum) = lattice.probabilities(costs), lattice.probabilities(costs + errors)
-            total += log_sum - wanted_log_sum
-            gradient += spreads * ((wanted - p).astype(np.float32) @ features)
+            misfit = 1 + (log_sum - wanted_log_sum) / HARD_PAGE
+            total += HARD_PAGE * np.log(misfit)
+            gradient += SPREAD / misfit * ((wanted - p).astype(np.float32) @ features)
         return total, gradient
 
-    best = optimize.minimize(loss, (start - priors) / spreads, jac=True, method="L-BFGS-B", options={"maxiter": STEPS})
-    return priors + spreads * best.x
+    best = optimize.minimize(loss, (start - priors) / SPREAD, jac=True, method="L-BFGS-B", options={"maxiter": STEPS})
+    return priors + SPREAD * best.x
 
 
-def _calibration(
-    samples: Sequence[Sample], truths: Sequence[Truth], under: Array, costs: dict[str, float]
-) -> dict[str, float]:
-    p, right = [], []
-    for (words, predictions, _), truth in zip(samples, truths, strict=True):
-        places = nest(words, predictions.copy(), under, costs)
-        places = places[(places["parent"] > 0) & truth.scored[places["word"]]]
-        p += places["p"].tolist()
-        right += (truth.parents[places["word"]] == places["parent"]).tolist()
+def _calibration(pages: Sequence[tuple[Lattice, Truth]]) -> dict[str, float]:
+    evidence, right = [], []
+    for lattice, truth in pages:
+        path, (p, _) = lattice.cheapest(), lattice.probabilities(lattice.nodes["cost"])
+        at, parents = lattice.entries["word"], lattice.parents[path]
+        judged = (parents > 0) & truth.scored[at]
+        evidence.append(evidence_of(lattice, p, path)[judged])
+        right += (truth.parents[at] == parents)[judged].tolist()
     if min(right.count(True), right.count(False)) < LEAST_ERRORS:
         return {}
-    line = LogisticRegression().fit(log_odds(np.array(p))[:, None], right)
-    return {SLOPE: round(float(line.coef_[0, 0]), 3), BIAS: round(float(line.intercept_[0]), 3)}
+    model = LogisticRegression(fit_intercept=False).fit(np.concatenate(evidence), right)
+    return dict(zip(UNFITTED, model.coef_[0].round(3).tolist(), strict=True))
 
 
 def fit_costs(samples: Sequence[Sample], under: Array) -> dict[str, float]:
     """The costs by name, and the calibration of a parent's confidence. Empty if too few records have a parent."""
-    truths, weights = [truth_of(*sample) for sample in samples], weights_of({})
+    listed_kinds = {record.kind for _, _, records in samples for record in records if record.parent is not None}
+    truths, weights = [_truth_of(*sample, listed_kinds) for sample in samples], weights_of({})
     if sum(np.count_nonzero(truth.parents) for truth in truths) < LEAST_PARENTS:
         return {}
+
+    def searched(weights: Array, *width: Any) -> list[tuple[Lattice, Truth]]:
+        lattices = (search(words, predictions, under, weights, *width) for words, predictions, _ in samples)
+        return [(lattice, truth) for lattice, truth in zip(lattices, truths, strict=True) if len(lattice.entries)]
+
     for _ in range(ROUNDS):
-        lattices = [search(words, predictions, under, weights, BEAM, MARGIN) for words, predictions, _ in samples]
-        weights = _fitted([page for page in zip(lattices, truths, strict=True) if len(page[0].entries)], weights)
-    costs = dict(zip(PRIORS, weights.round(3).tolist(), strict=True))
-    return costs | _calibration(samples, truths, under, costs)
+        weights = _fitted(searched(weights, BEAM, MARGIN), weights).round(3)
+    return dict(zip(PRIORS, weights.tolist(), strict=True)) | _calibration(searched(weights))

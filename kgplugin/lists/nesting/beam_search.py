@@ -2,8 +2,8 @@
 
 The open lists form a chain, from the last record up to its head. An entry may go on with any of them, open a list
 under the last record, stand at the top, or be no record after all. Each choice is a node with a cost, from the start
-classifier's odds, the entry's `traits` and the `rules`. The cheapest few chains are followed through the text. So a
-later `6.` can show that a doubtful line was child 5, or that a name in a remark opened no family.
+classifier's odds and the `rules`. The cheapest few chains are followed through the text. So a later `6.` can show
+that a doubtful line was child 5, or that a name in a remark opened no family.
 A list whose head was not found gets no parent rather than a wrong one.
 """
 
@@ -14,23 +14,11 @@ import numpy as np
 from kgplugin.lists.kernel import Array, Row, kernel, mix, row_type
 from kgplugin.lists.model.tags import FIRST_KIND
 from kgplugin.lists.model.wrapper import Wrapper
-from kgplugin.lists.nesting.candidates import entries_of
-from kgplugin.lists.nesting.costs import (
-    BIAS,
-    CONTINUING,
-    DEEPER,
-    HEADLESS,
-    NO_RECORD,
-    OPENING,
-    RESUMING,
-    SLOPE,
-    TOP,
-    Costs,
-    weights_of,
-)
-from kgplugin.lists.nesting.lattice import NODE, Lattice
-from kgplugin.lists.nesting.rules import EITHER, penalty_of, setting_of
-from kgplugin.lists.nesting.traits import SUREST, log_odds, traits_of
+from kgplugin.lists.nesting.candidates import SUREST, entries_of
+from kgplugin.lists.nesting.confidence import confidences, evidence_of
+from kgplugin.lists.nesting.costs import by_name, weights_of
+from kgplugin.lists.nesting.lattice import CONTINUING, DEEPER, HEADLESS, NO_RECORD, NODE, OPENING, TOP, Lattice
+from kgplugin.lists.nesting.rules import EITHER, price, setting_of
 
 BEAM, MARGIN = 16, 7.0
 """How many nodes are kept at each entry, and how much dearer than the cheapest they may be."""
@@ -38,13 +26,7 @@ REACH = 30
 """How many open lists are tried."""
 
 PLACE = row_type("word parent list", "p penalty")
-"""A record's first word, that of its parent or 0, and its list; the probability that it is a record of that parent."""
-
-
-@kernel
-def price(node: Row, nodes: Array, entries: Array, costs: Costs) -> None:
-    node.penalty = penalty_of(node, nodes, entries, costs.rules)
-    node.cost = node.penalty + costs.rules.unlikely_kind * node.surprise + costs.choices[node.entry, node.choice]
+"""A record's first word, that of its parent or 0, and its list; the probability that the parent is right."""
 
 
 @kernel
@@ -56,10 +38,10 @@ def _open_chain(node: Row, at: int, nodes: Array, entries: Array) -> None:
         return
     node.tip, node.top, node.opens_text = at, nodes[node.parent].top or at, previous.tip == 0
     node.chain = mix(mix(nodes[node.parent].chain, node.entry), node.move)
-    goes_on = node.last and not entry.led
+    goes_on = node.last and not node.led
     node.first = last.first if goes_on else node.entry
-    node.setting = setting_of(entry, last.setting if goes_on else EITHER)
-    counted = entry.style and (not last.style or entry.led or entry.value == entries[last.entry].value + 1)
+    node.setting = setting_of(entry, node.led, last.setting if goes_on else EITHER)
+    counted = entry.style and (not last.style or node.led or entry.value == entries[last.entry].value + 1)
     node.style, node.count = (entry.style, entry.value) if counted else (last.style, last.count + 1)
 
 
@@ -84,8 +66,7 @@ def _choices(prediction: Row, tip: int, nodes: Array, under: Array, offers: Arra
         surprise, listed, parent, last = np.log(prediction.p_record / p), under[move, 0], tip, 0
         for _ in range(REACH if listed and tip else 0):
             if under[move, nodes[parent].move] if parent else under[nodes[last].move, 0]:
-                opens = DEEPER if under[nodes[parent].move, 0] else OPENING
-                choice = opens if not last else CONTINUING if last == tip else RESUMING
+                choice = CONTINUING if last else DEEPER if under[nodes[parent].move, 0] else OPENING
                 count = _offer(offers, count, move, surprise, choice, parent, last)
             if not parent:
                 break
@@ -121,7 +102,7 @@ def _merge(nodes: Array, low: int, high: int, least: float) -> None:
 
 @kernel
 def _search(
-    entries: Array, predictions: Array, under: Array, costs: Costs, beam: int, margin: float, nodes: Array,
+    entries: Array, predictions: Array, under: Array, costs: Row, beam: int, margin: float, nodes: Array,
     bounds: Array, offers: Array,
 ) -> None:  # fmt: skip
     bounds[1] = 1
@@ -148,32 +129,24 @@ def search(
     words: Array, predictions: Array, under: Array, weights: Array, beam: int = BEAM, margin: float = MARGIN
 ) -> Lattice:
     entries = entries_of(words, predictions, under)
-    traits, bounds = traits_of(entries), np.zeros(len(entries) + 2, np.int64)
+    bounds = np.zeros(len(entries) + 2, np.int64)
     nodes, offers = np.zeros(beam * len(entries) + 1, NODE), np.zeros(2 * REACH + 3, NODE)
-    _search(entries, predictions, under, Costs.of(weights, traits), beam, margin, nodes, bounds, offers)
-    return Lattice(entries, traits, nodes[: bounds[-1]], bounds)
+    _search(entries, predictions, under, by_name(weights), beam, margin, nodes, bounds, offers)
+    return Lattice(entries, nodes[: bounds[-1]], bounds)
 
 
 def nest(words: Array, predictions: Array, under: Array, costs: Mapping[str, float]) -> Array:
     """A `PLACE` for each record. It rewrites the starts in `predictions`, where the search may overrule the wrapper."""
     lattice = search(words, predictions, under, weights_of(costs))
-    nodes, at = lattice.nodes, lattice.entries["word"]
-    path, (p, _) = lattice.cheapest(), lattice.probabilities(nodes["cost"])
-    entries, moves = nodes["entry"][1:], nodes["move"]
-
-    def chance(holds: Array) -> Array:
-        """For each entry, the probability of its nodes for which something holds."""
-        return np.minimum(1, np.bincount(entries, p[1:] * holds, len(at)))
-
-    is_record, places = moves >= FIRST_KIND, np.zeros(len(at), PLACE)
-    parents = lattice.parents
-    predictions["start"][at], predictions["p_start"][at] = moves[path], chance(moves[1:] == moves[path][entries])
-    predictions["p_record"][at] = chance(is_record[1:])
-    odds = log_odds(chance(is_record[1:] & (parents[1:] == parents[path][entries])))
-    places["word"], places["parent"], places["list"] = at, parents[path], nodes["first"][path]
-    places["p"] = 1 / (1 + np.exp(-costs.get(SLOPE, 1) * odds - costs.get(BIAS, 0)))
-    places["penalty"] = nodes["penalty"][path]
-    return places[is_record[path]]
+    path, (p, _) = lattice.cheapest(), lattice.probabilities(lattice.nodes["cost"])
+    at, moves, chosen = lattice.entries["word"], lattice.nodes["move"], lattice.nodes[path]
+    is_record, as_chosen = chosen["choice"] != NO_RECORD, lattice.agreeing(p, path, moves >= FIRST_KIND)
+    predictions["start"][at], predictions["p_start"][at] = chosen["move"], lattice.agreeing(p, path, moves)
+    predictions["p_record"][at] = np.where(is_record, as_chosen, 1 - as_chosen)
+    places = np.zeros(len(at), PLACE)
+    places["word"], places["parent"], places["list"] = at, lattice.parents[path], chosen["first"]
+    places["p"], places["penalty"] = confidences(evidence_of(lattice, p, path), costs), chosen["penalty"]
+    return places[is_record]
 
 
 def decode_nested(

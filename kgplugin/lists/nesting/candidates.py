@@ -4,13 +4,13 @@ import numpy as np
 
 from kgplugin.lists.kernel import Array, Row, kernel, mix, row_type
 from kgplugin.lists.model.tags import FIRST_KIND, FURNITURE, LEAD_IN, PROSE
-from kgplugin.lists.tokens.cue_words import EVENT, GIVEN, KIN, LEAD, cue_id
+from kgplugin.lists.tokens.cue_words import EVENT, cue_id
 from kgplugin.lists.tokens.layout import FOLLOWED, style_of
 from kgplugin.lists.tokens.scanning import (
     CAPITALISED,
-    CAPITALS,
     CLOSES,
     COLON,
+    COMMA,
     DAY,
     EMPTY_LINE,
     JOINED,
@@ -25,17 +25,19 @@ from kgplugin.lists.tokens.scanning import (
 from kgplugin.lists.tokens.units import DATE, FULL, PART_DATE
 
 ENTRY = row_type(
-    """word paragraph sentence setting indent inset look
+    """word listed paragraph sentence setting indent inset look
     style value serial outline followed generation enclosed
-    mark joined led announced named prose crowded
-    form role name born filiated leads size""",
-    "p_record p_listed",
+    mark joined after_colon lead lead_start prose_start
+    form raised born leads""",
+    "odds",
 )
 """By lines: where the entry stands, its number, what comes before it, and what it says.
 
-`inset` is the column after its numbers, and `look` a hash of how it is set. `style` and `value` are of its number, and
-`serial` is another before that. `outline` is the style of 1.2.x if it is 1.2. `name` has one bit for its first word
-after the numbers, and `named` one for each name in its lead-in. `born` is a year, and `size` counts words.
+`odds` and `listed` are the start classifier's opinion: that it is a record, and of a kind that is listed. `inset` is
+the column after its numbers, and `look` a hash of how it is set. `style` and `value` are of its number, and `serial`
+is another before that. `outline` is the style of 1.2.x if it is 1.2. `lead_start` and `prose_start` are the first
+words of the last lead-in and prose, which bear on the entry only if the search puts no record after them. `form` is
+that of its name, `raised` the generation mark on that, and `born` a year. `leads` says that a lead-in follows it.
 """
 MID_LINE, WRAPPED, PARAGRAPH = range(3)
 """The `setting`. A WRAPPED entry starts a line, but would not have fitted on the one before."""
@@ -46,9 +48,13 @@ LEAST_PROBABILITY = 0.006
 """A place that is less likely than this to start a record is no candidate."""
 REPEATED = 0.2
 """If this share of entries have the number of the one before, the numbers count generations."""
-NEAR, OPENING_WORDS = 3, 40
-"""How many words before an entry count as just before it, and how many of its own are searched for a birth."""
-_AND, _BY, _OF, _ORDINAL, _CHILD = map(cue_id, ("and", "by", "of", "ordinal", "child"))
+SUREST = 1e-5
+"""A choice that is less likely than this is ruled out."""
+LONGEST_NAME, LONGEST_READ = 4, 400
+"""How many of an entry's words are searched for a generation mark; and for a birth and a lead-in."""
+_AND, _BY, _ORDINAL = map(cue_id, ("and", "by", "ordinal"))
+_LETTER_H = 8
+"""After `(h)`, `(i)` is a letter and no numeral."""
 _BIRTH = tuple(map(cue_id, ("born", "born_or_boards", "baptised")))
 
 
@@ -57,7 +63,8 @@ def _number(words: Array, at: int, entry: Row) -> int:
     """Read the numbers that open an entry, and give the word after them."""
     first = at + (not words[at].sequence and words[at].length == 1 and words[at + 1].sequence > 0)
     word, after, last = words[first], words[first + 1], first
-    if not word.sequence or (word.unit in (DATE, PART_DATE) and not after.sequence and after.form >= DAY):
+    counts = word.sequence or (word.form == LETTER and after.bracket & CLOSES)  # `(b)` is no birth
+    if not counts or (word.unit in (DATE, PART_DATE) and not after.sequence and after.form >= DAY):
         return at
     style = style_of(word)
     while DAY <= words[last + 1].form <= NUMBER and words[last + 1].start == words[last].end + 1:
@@ -75,77 +82,100 @@ def _number(words: Array, at: int, entry: Row) -> int:
 
 
 @kernel
-def _name_bit(word: Row) -> int:
-    return (CAPITALISED <= word.form <= CAPITALS) << word.word % 31
-
-
-@kernel
 def _read(words: Array, predictions: Array, first: int, entry: Row) -> None:
     """Note what an entry says, from its first word after the numbers up to the next record, lead-in or prose."""
-    entry.form, entry.role, entry.name = words[first].form, words[first].role, _name_bit(words[first])
-    end, of_birth = first + 1, True
-    while end < len(words) - 1 and predictions[end].start <= FURNITURE and end - first < 10 * OPENING_WORDS:
-        word = words[end]
-        if end - first < OPENING_WORDS and of_birth and not entry.born:
-            of_birth = word.role != EVENT or word.cue in _BIRTH
-            entry.born = word.value * (word.form == YEAR)
-            entry.filiated |= word.role == KIN and words[end + 1].cue == _OF
+    first = min(first, len(words) - 2)
+    entry.form = words[first].form
+    for at in range(first, min(first + LONGEST_NAME, len(words))):
+        if entry.raised or (at > first and (words[at].mark >= COMMA or words[at].bracket or words[at].role == EVENT)):
+            break
+        entry.raised = words[at].generation
+    end, event = first + 1, 0
+    while end < len(words) - 1 and predictions[end].start <= FURNITURE and end - first < LONGEST_READ:
+        if not entry.born and (not event or event in _BIRTH):
+            event = words[end].cue if words[end].role == EVENT else event
+            entry.born = words[end].value * (words[end].form == YEAR and event in _BIRTH)
         end += 1
-    entry.size, entry.leads = end - first, end < len(words) and predictions[end].start == LEAD_IN
+    entry.leads = predictions[end].start == LEAD_IN
 
 
 @kernel
 def _describe(words: Array, predictions: Array, entries: Array) -> None:
-    count = led = named = prose = before = paragraph = sentence = letter = 0
-    announced = opened = -NEAR
+    """Read the entries' own words, and find the line, sentence and paragraph of each."""
+    count = before = paragraph = sentence = letter = 0
     for at in range(1, len(words) - 1):
-        word, move = words[at], predictions[at].start
+        word = words[at]
+        if predictions[at].start == FURNITURE:
+            continue
         wrapped = words[before].fullness == FULL and (word.breaks < EMPTY_LINE or word.breaks == NEW_PAGE)
         setting = MID_LINE if not word.breaks else WRAPPED if wrapped else PARAGRAPH
-        if move != FURNITURE:
-            paragraph += setting == PARAGRAPH and word.mark >= STOP
-            sentence += word.mark == STOP and word.form == CAPITALISED and not words[before].sequence
+        paragraph += setting == PARAGRAPH and word.mark >= STOP
+        sentence += word.mark == STOP and word.form == CAPITALISED and not words[before].sequence
         if count < len(entries) and entries[count].word == at:
             entry, count = entries[count], count + 1
             entry.paragraph, entry.sentence, entry.setting = paragraph, sentence, setting
             entry.indent = entry.inset = word.indent
-            entry.mark, entry.joined, entry.prose = word.mark, words[before].cue == _AND, prose
-            entry.led = led or LED_WITHIN * (word.mark == COLON and not words[before].sequence and not word.breaks)
-            entry.announced, entry.crowded, entry.named = at - announced <= NEAR, at - opened < NEAR, named
+            entry.mark, entry.joined = word.mark, words[before].cue == _AND
+            entry.after_colon = word.mark == COLON and not words[before].sequence and not word.breaks
             _read(words, predictions, _number(words, at, entry), entry)
-            if entry.style == SMALL_ROMAN and entry.value == 1 and letter == ord("h") - ord("a") + 1:
+            if entry.style == SMALL_ROMAN and entry.value == 1 and letter == _LETTER_H:
                 entry.style, entry.value = LETTER, letter + 1
             letter = entry.value if entry.style == LETTER else letter * (entry.value != 1)
             set_as = word.indent // 2 if word.breaks else -word.mark
             entry.look = mix(mix(mix(mix(entry.style, entry.enclosed), entry.form), setting), set_as)
-        if move > FURNITURE:
-            led = 0 if move != LEAD_IN else led if led == LED_AGAIN else LED if word.breaks else LED_WITHIN
-            prose, named = move == PROSE or (prose and move < FIRST_KIND), 0
-            opened = at if move >= FIRST_KIND else opened
-        if move != FURNITURE:
-            led = LED_AGAIN if led == LED and (word.cue == _BY or word.cue == _ORDINAL) else led
-            named |= _name_bit(word) * (led > 0 and word.role == GIVEN)
-            announced, before = at if word.role == LEAD or word.cue == _CHILD else announced, at
+        before = at
+
+
+@kernel
+def _find_lead_ins(words: Array, predictions: Array, entries: Array) -> None:
+    """Note the last lead-in and prose before each entry, as they would be if no entry were a record.
+
+    A lead-in reaches past what the start classifier takes for a record only to the end of the sentence.
+    """
+    count = lead = lead_start = prose_start = 0
+    in_lead_in = False
+    for at in range(1, len(words) - 1):
+        word, move = words[at], predictions[at].start
+        if not in_lead_in and word.mark == STOP:
+            lead_start = 0
+        if count < len(entries) and entries[count].word == at:
+            entry, count = entries[count], count + 1
+            entry.lead, entry.lead_start, entry.prose_start = lead, lead_start, prose_start
+        if move >= FIRST_KIND:
+            move, in_lead_in = predictions[at].otherwise, False
+        if move == LEAD_IN:
+            lead = LED_AGAIN if in_lead_in and lead == LED_AGAIN else LED if word.breaks else LED_WITHIN
+            lead_start, in_lead_in = at, True
+        elif move == PROSE:
+            lead_start, prose_start, in_lead_in = 0, at, False
+        if in_lead_in and lead == LED and move != FURNITURE and (word.cue == _BY or word.cue == _ORDINAL):
+            lead = LED_AGAIN
+
+
+def log_odds(p: Array) -> Array:
+    p = np.clip(p, SUREST, 1 - SUREST)
+    return np.log(p / (1 - p))
 
 
 def entries_of(words: Array, predictions: Array, under: Array) -> Array:
     places = np.flatnonzero(predictions["p_record"] > LEAST_PROBABILITY)
-    entries, chosen = np.zeros(len(places), ENTRY), predictions[places]
-    entries["word"], entries["p_record"] = places, chosen["p_record"]
-    entries["p_listed"] = chosen["p_kind"] * under[chosen["kind"], 0]
-    entries["p_listed"] += (chosen["p_record"] - chosen["p_kind"]) * under[chosen["rival_kind"], 0]
+    entries = np.zeros(len(places), ENTRY)
+    entries["word"], entries["odds"] = places, log_odds(predictions["p_record"][places])
+    entries["listed"] = under[predictions["kind"][places], 0]
     _describe(words, predictions, entries)
-    _number_by_generation(entries, chosen["start"])
+    _find_lead_ins(words, predictions, entries)
+    _number_by_generation(entries, predictions["start"][places])
     return entries
 
 
 def _number_by_generation(entries: Array, moves: Array) -> None:
     """Where neighbours often have the same number, take the numbers for generations."""
     counted = (entries["style"] > 0) & (entries["generation"] == 0) & (entries["serial"] == 0)
-    records = moves >= FIRST_KIND
-    outlines, moves = entries["outline"][records], moves[records]
-    plain = (counted & (entries["led"] == 0) & (entries["value"] > 1))[records]
-    repeats = (outlines[1:] == outlines[:-1]) & (moves[1:] == moves[:-1]) & plain[1:]
+    found = moves >= FIRST_KIND
+    records, moves = entries[found], moves[found]
+    led = (records["lead_start"][1:] > records["word"][:-1]) | (records["after_colon"][1:] > 0)
+    plain = (counted[found] & (records["value"] > 1))[1:] & ~led
+    repeats = (records["outline"][1:] == records["outline"][:-1]) & (moves[1:] == moves[:-1]) & plain
     if repeats.sum() > max(1, REPEATED * plain.sum()):
         entries["generation"][counted] = entries["value"][counted]
         entries["style"][counted] = 0

@@ -6,23 +6,27 @@ import numpy as np
 
 from kgplugin.lists.kernel import Array, kernel, row_type
 
+NO_RECORD, TOP, HEADLESS, OPENING, DEEPER, CONTINUING = range(6)
+"""The `choice` for an entry: no record; a record at the top; the first of a list under no record, under a record at
+the top, or under a listed one; the next of an open list."""
+
 NODE = row_type(
-    "entry move choice previous parent last tip top chain best first style count setting opens_text",
+    "entry move choice previous parent last led prose tip top chain best first style count setting opens_text",
     "surprise cost penalty before",
 )
 """One choice for an entry, after the `previous` node for the entry before. Node 0 is the start of the text.
 
-`parent` and `last` are the nodes of its parent and of the sibling before it. `tip` is that of the last record, and
-`top` the highest above that. `chain` is a hash of the records from tip to top, and `best` the cheapest node with the
-same chain, which alone is followed. `first` to `setting` are of its list: `count` is the number that it should have
-had. `surprise` is the start classifier's at its kind, and `penalty` the part of the `cost` that is from `rules`.
-`before` is the least cost of the text up to and with it.
+`parent` and `last` are the nodes of its parent and of the sibling before it. `led` and `prose` say what stands between
+it and the record before. `tip` is the node of the last record, and `top` the highest above that. `chain` is a hash of
+the records from tip to top, and `best` the cheapest node with the same chain, which alone is followed. `first` to
+`setting` are of its list: `count` is the number that it should have had. `surprise` is the start classifier's at its
+kind, and `penalty` the part of the `cost` that is not from that classifier. `before` is the least cost of the text up
+to and with it.
 """
 
 
 class Lattice(NamedTuple):
     entries: Array
-    traits: Array
     nodes: Array
     bounds: Array
     """The nodes of entry `index` are those from `bounds[index + 1]` to `bounds[index + 2]`."""
@@ -38,6 +42,11 @@ class Lattice(NamedTuple):
         p, scales = np.exp(-costs, dtype=float), np.ones(len(self.bounds) - 1)
         _forward_backward(self.nodes, self.bounds, p, scales, *np.zeros((2, len(p))))
         return p, float(np.log(scales).sum())
+
+    def agreeing(self, p: Array, path: Array, column: Array) -> Array:
+        """For each entry, the probability that a column of its node is as on a path."""
+        entries = self.nodes["entry"][1:]
+        return np.minimum(1, np.bincount(entries, p[1:] * (column[1:] == column[path][entries]), len(path)))
 
     def cheapest(self) -> Array:
         """The node of each entry in the cheapest reading."""
