@@ -66,6 +66,13 @@ class Field(NamedTuple):
 _PLAIN = Field("", 0, 0)[4:]
 
 
+def without_citations(fields: Iterable[Field], path: str) -> tuple[Field, ...]:
+    """Less the inferred fields of a path that only cite a part of a printed one's value, such as a date's year."""
+    fields = tuple(fields)
+    given = {field.value for field in fields if field.path == path and not field.inferred} - {None}
+    return tuple(field for field in fields if not (field.inferred and field.path == path and field.value in given))
+
+
 class Record(NamedTuple):
     """One entry of a list, or one publication of a journal."""
 

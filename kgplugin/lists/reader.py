@@ -13,14 +13,17 @@ from kgplugin.examples import Example, text_hash
 from kgplugin.lists.adapting.induction import induce
 from kgplugin.lists.adapting.passages import Passage, passage_of
 from kgplugin.lists.adapting.self_training import self_train
+from kgplugin.lists.adapting.tidying import tidied
 from kgplugin.lists.bundled.bundle import bundle
 from kgplugin.lists.labels.example_files import check_spans, fitted
 from kgplugin.lists.nesting.beam_search import decode_nested
 from kgplugin.lists.questions import questions, weigh_unknown_cues
 from kgplugin.lists.records.assembly import assemble
 from kgplugin.lists.records.inferred_fields import with_inferred
+from kgplugin.lists.records.marked_values import with_marks_read
 from kgplugin.lists.records.overrides import with_known_parents, with_overrides
 from kgplugin.lists.records.references import resolve_references
+from kgplugin.lists.records.register_dates import with_whole_dates
 from kgplugin.lists.records.tagged_text import TaggedText
 from kgplugin.lists.tokens.word_table import words_of
 from kgplugin.records import Reading, Record, Span
@@ -62,8 +65,9 @@ class ListReader:
     def read(self, text: str) -> Reading:
         """The best guess at every record of the text, and the questions that would settle most."""
         document = text_hash(text) if self.examples else ""
-        whole = Passage.of(text, words_of(text), [example for example in self.examples if example.document == document])
-        others = [passage_of(example) for example in self.examples if example.document != document]
+        examples = tidied(self.examples, self.shape)
+        whole = Passage.of(text, words_of(text), [example for example in examples if example.document == document])
+        others = [passage_of(example) for example in examples if example.document != document]
         adapted = induce(others + whole.narrowed(), self.shape, whole.typical(TYPICAL))
         if adapted is None:
             return Reading(())
@@ -75,6 +79,8 @@ class ListReader:
         fields = resolve_references(tagged)
         records = with_overrides(with_inferred(tagged, fields, *assemble(tagged, fields)), whole.examples)
         asked = questions(tagged, fields, constraints, records)
+        records = with_marks_read(text, records, adapted.conventions.marked, self.shape)
+        records = with_whole_dates(text, records, adapted.conventions)
         return Reading(with_known_parents(records), tuple(asked))
 
     def regexes(self, text: str) -> "list[RecordRegex]":

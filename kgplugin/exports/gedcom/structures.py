@@ -21,6 +21,7 @@ RESIDENCE, OCCUPATION = SDO + "homeLocation", SDO + "hasOccupation"
 PEDIGREES = {"adopted": re.compile(r"adopt|aangenomen|angenommen", re.I), "foster": re.compile(r"foster|pleeg", re.I)}
 
 _PLACED = {NAME, NUMBER, SEX, SURNAME, KG + "childNumber", RESIDENCE, OCCUPATION, COUPLE, *WEDDING}
+_PLACED |= {KG + "generation", KG + "lineage"}
 _PLACED |= {property for event in EVENTS.values() for property in event}
 """Any other property is a blank that the user added to the form."""
 

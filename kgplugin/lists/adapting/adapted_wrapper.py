@@ -8,12 +8,14 @@ import numpy as np
 from kgplugin.lists.adapting.answer_constraints import constrain_starts
 from kgplugin.lists.adapting.label_alignment import Alignment
 from kgplugin.lists.adapting.passages import Passage
+from kgplugin.lists.adapting.register_constraints import constrain_entries
 from kgplugin.lists.bundled.bundle import Bundle
 from kgplugin.lists.bundled.conventions import Conventions
 from kgplugin.lists.kernel import Array
 from kgplugin.lists.model.constraints import OTHER_MOVES
 from kgplugin.lists.model.tags import FREE
 from kgplugin.lists.model.wrapper import Inventory, Label, Wrapper
+from kgplugin.lists.tokens.register_columns import entries_in
 from kgplugin.lists.variants.operators import UNKNOWN
 from kgplugin.records import Record, unindexed
 from kgplugin.shapes import Shape
@@ -81,6 +83,9 @@ class AdaptedWrapper:
 
     def constraints(self, passage: Passage, learning: bool = False) -> Array:
         constraints = passage.constraints(self.wrapper.inventory, self.names)
+        if self.conventions.registers and not learning:
+            entries = entries_in(passage.text)
+            constrain_entries(constraints, passage.index, entries, self.wrapper.inventory, self.conventions)
         if any(within for _, within in passage.examples):
             answers = [(passage.index.under(*record[:2])[0], *self._opening(record)) for record in passage.cut]
             named = [bool(kind) for kind in self.kinds]

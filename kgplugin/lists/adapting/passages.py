@@ -123,7 +123,7 @@ def _lead_ins(text: str, records: Sequence[Record]) -> list[Record]:
     """A field that is printed once above its records, and in none, makes a lead-in of its line."""
     lines: dict[Span, dict[str, Field]] = {}
     above = [field for record in records for field in record.fields if field.inferred and field.end <= record.start]
-    for field in above:
+    for field in (field for field in above if field.value is None):
         if not any(record.start <= field.start < record.end for record in records):
             start, end = text.rfind("\n", 0, field.start) + 1, text.find("\n", field.end) % (len(text) + 1)
             start = max([start, *(record.end for record in records if record.end <= field.start)])

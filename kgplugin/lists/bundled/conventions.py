@@ -42,6 +42,12 @@ class Conventions:
     """Any parent gives its value of this path to its list, under the other."""
     choice: Mapping[str, Any] = field(default_factory=dict)
     """The cue `before` one path gives one of `values` to another `path`."""
+    marked: Mapping[str, str] = field(default_factory=dict)
+    """The steps for a `name` and a `parent`, and for the `generation` and `lineage` that are printed with a name."""
+    registers: Mapping[str, str] = field(default_factory=dict)
+    """For each section of a register, the path of the date that opens its entries."""
+    cued: Iterable[str] = ()
+    """The leaves whose values follow a cue, and never begin with it."""
     infers: bool = True
     """A reader with no shape infers nothing from context, unless an example does."""
     books: Mapping[str, int] = field(default_factory=dict)

@@ -64,6 +64,7 @@ class _Cue(NamedTuple):
     """Empty for a ditto mark."""
     span: Span
     cut: Span
+    """With the break of its line, so that the entry runs on."""
     is_apart: bool
     is_first: bool
     is_last: bool
@@ -140,5 +141,7 @@ def _cue(text: str, lines: list[Span]) -> _Cue | None:
             is_dated = re.match(r"\s*(?:\w+\.? )?\d", text[end : lines[-1][1]])
             section = section if last["word"].islower() and is_only and not is_dated else ""
         if section or (is_apart and re.fullmatch(DITTO, last["word"])):
-            return _Cue(section, last.span("word"), last.span(), is_apart, index == 0, index == len(lines) - 1)
+            is_last = index == len(lines) - 1
+            resumes = end if is_last else lines[index + 1][1] - len(text[slice(*lines[index + 1])].lstrip())
+            return _Cue(section, last.span("word"), (last.start() + 1, resumes), is_apart, index == 0, is_last)
     return None

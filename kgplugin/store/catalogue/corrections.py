@@ -16,7 +16,7 @@ from kgplugin.documents import Document
 from kgplugin.examples import Example
 from kgplugin.facts import Decision, Naming
 from kgplugin.facts.kinship.ties import Kind
-from kgplugin.records import SURE, Field, Question, Reading, Record
+from kgplugin.records import SURE, Field, Question, Reading, Record, without_citations
 from kgplugin.store.backends.backend import KG, OWN, Backend
 from kgplugin.store.backends.changes import Change
 from kgplugin.store.catalogue.entries import Entry
@@ -307,6 +307,7 @@ def _shared(one: Record | Field | Question, other: Record | Field) -> int:
 
 def _with_value(fields: tuple[Field, ...], corrected: Field) -> tuple[Field, ...]:
     """A corrected value takes the place of the one that it was made on. An empty one only removes it."""
+    fields = without_citations(fields, corrected.path)
     named = [field for field in fields if field.path == corrected.path]
     replaced = [field for field in named if _shared(field, corrected) > 0] or (named if len(named) == 1 else [])
     if corrected.value == "":

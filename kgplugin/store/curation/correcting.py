@@ -6,7 +6,7 @@ from itertools import zip_longest
 from kgplugin.errors import InputError
 from kgplugin.facts import record_of
 from kgplugin.facts.things import Assembly
-from kgplugin.records import Field, Reading, Record, Span
+from kgplugin.records import Field, Reading, Record, Span, without_citations
 from kgplugin.store.catalogue.corrections import NAME, OF_PEOPLE, TIES, Anchor, Correction, quoted
 from kgplugin.store.errors import NotFound
 from kgplugin.store.loaded_graphs import LoadedGraphs
@@ -83,7 +83,8 @@ def _value(
     path = shape.resolve(record.kind, path)
     if span and not 0 <= span[0] < span[1] <= len(text):
         raise InputError(f"there are no characters {span[0]}-{span[1]}: the text has {len(text)}")
-    meant = [field for field in record.fields if field.path == path and span in (None, field[1:3])]
+    values = without_citations(record.fields, path)
+    meant = [field for field in values if field.path == path and span in (None, field[1:3])]
     if len(meant) > 1:
         raise InputError(f"the record has {len(meant)} values for {path}: say which, by its span")
     meant = meant or [field for field in as_read if field.path == path and span in (None, field[1:3])]
