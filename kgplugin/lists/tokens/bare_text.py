@@ -19,12 +19,9 @@ class BareText(NamedTuple):
 
     @classmethod
     def of(cls, text: str, stretches: Iterable[tuple[int, int]]) -> "BareText":
-        """The stretches are in order. A number between two words leaves a space: John³Tew."""
+        """The stretches are in order, and apart. A number between two words leaves a space: John³Tew."""
         pieces, cuts, shifts, done = [], [], [0], 0
         for start, end in stretches:
-            if end <= done:
-                continue
-            start = max(start, done)
             between_words = text[start - 1 : start].isalpha() and text[end : end + 1].isupper()
             space = " " * (between_words and not _PARTS_WORDS.isdisjoint(text[start:end]))
             pieces += [text[done:start], space]

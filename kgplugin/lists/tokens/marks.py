@@ -5,6 +5,7 @@
     raised letters      y^e  M^{rs}, of which the letters stay
     footnote signs      Silas,*  Tew†  1761.[12]
     editors' brackets   [sic]  [torn], and those round a part of a word: Eliz[abeth]
+    columns             a register's ditto marks, and an event in its margin that cuts into an entry
 
 A sign before a date is a cue of birth or death, and stays. A digit on the line is a mark only among the words of a
 genealogy, and where it cannot be a day, a misread letter or the number of the next child.
@@ -16,6 +17,7 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 from kgplugin.languages import cues, listed, plain
+from kgplugin.lists.tokens.register_columns import entries_in
 
 REACH = 160
 """Characters on each side of a digit in which a year and a word of descent must stand."""
@@ -44,6 +46,7 @@ _ON_THE_LINE = re.compile(r"[1-9](?:(?<=[^\W\d_]{3}\d)|(?<=[^\W\d_]{2}[ ,.]\d))(
 _WORD_BEFORE = re.compile(r"(?<![\w-])([^\W\d_]{3,})([ ,.]?)$")
 _WORD_AFTER = re.compile(r"([\s,.;()\[\]]*)(\w*)")
 _YEAR = re.compile(r"\b1[4-9]\d\d\b")
+_NO_NAMES = ("event", "kin", "lead", "section", "link", "place", "qualifier")
 _MISREAD = {"1": "li", "5": "s"}
 
 
@@ -52,6 +55,7 @@ def marks_in(text: str) -> list[Mark]:
     """In order, and none inside another."""
     marks: list[Mark] = []
     found = [*_raised(text), *_emphasis(text), *_footnotes(text), *_brackets(text), *_digits_on_the_line(text)]
+    found += [Mark(*span) for entry in entries_in(text) for span in entry.aside]
     for mark in sorted(found, key=lambda mark: (mark.start, -mark.end)):
         if not marks or mark.start >= marks[-1].end:
             marks.append(mark)
@@ -128,9 +132,6 @@ def _digits_on_the_line(text: str) -> list[Mark]:
             elif before[2] != "." and name not in cues(*_NO_NAMES):
                 likely.append(mark)
     return sure + likely * (len(sure) >= HABIT)
-
-
-_NO_NAMES = ("event", "kin", "lead", "section", "link", "place", "qualifier")
 
 
 def _may_be_raised(text: str, before: re.Match[str], after: re.Match[str]) -> bool:

@@ -22,7 +22,7 @@ def words_of(text: str, cues: Array | None = None) -> Array:
     The words are described as if the text had no marks, and only their offsets count in the text as it is.
     """
     marks, entries = marks_in(text), entries_in(text)
-    bare = BareText.of(text, sorted([mark[:2] for mark in marks] + [span for entry in entries for span in entry.aside]))
+    bare = BareText.of(text, (mark[:2] for mark in marks))
     words = _scanned(bare.text, cues)
     lines = np.flatnonzero(words["breaks"])
     measure_lines(words, lines, np.zeros_like(lines))
