@@ -23,6 +23,7 @@ from kgplugin.store.catalogue.texts import Basis, Passages
 from kgplugin.store.curation.comparing import Changed, changed_records
 from kgplugin.store.curation.edits import Edit, edited, edits_for, words_for
 from kgplugin.store.curation.history import EditLog, Step, steps_of
+from kgplugin.store.curation.lost_names import query_lost_names
 from kgplugin.store.curation.questions import KINDS, Answer, merged
 from kgplugin.store.loading.building import Recipe, is_current
 
@@ -82,9 +83,12 @@ class Session:
         """What an answer would change. Nothing is kept."""
         return self._plan(self._answering(question, answer, grow))[0]
 
-    def teach(self, *examples: Example, grow: bool = False) -> Outcome:
-        """Label what was not asked about, as one step. With `grow`, the shape gets the kinds and blanks it lacks."""
-        return self._take(self._teaching(examples, grow))
+    def teach(self, *examples: Example, grow: bool = False, force: bool = False) -> Outcome:
+        """Label what was not asked about, as one step. With `grow`, the shape gets the kinds and blanks it lacks.
+
+        Labels that would lose many names raise `Queried`, unless they are forced.
+        """
+        return self._take(self._teaching(examples, grow), force)
 
     def add(self, kind: str, path: str = "", **options: Any) -> Outcome:
         """Give the shape a blank, with the options of `Shape.with_blank`, or with no path a kind of record."""
@@ -185,6 +189,8 @@ class Session:
             if step.correction:
                 kg.amend(step.correction, change, made=not step.undone, force=force)
                 return Outcome(step, changed)
+            if not force:
+                query_lost_names(changed, step.examples, self.reading)
             if self._defer and is_stored and self.graph not in (behind := kg.state(BEHIND, [])):
                 change.add(state_change(BEHIND, [*behind, self.graph]))
             kg.backend.commit(change)
