@@ -53,7 +53,7 @@ class Truth(NamedTuple):
 
 def _truth_of(words: Array, predictions: Array, records: Sequence[Record], listed_kinds: set[str]) -> Truth:
     """A record is taken to start at the likeliest of its first words, or at a later one that is likelier by half."""
-    index, firsts = WordIndex(words), {}
+    index, firsts = WordIndex(words), dict[int | None, int]()
     scored, starts, listed = np.ones(len(words), bool), np.zeros(len(words), bool), np.zeros(len(words), bool)
     for record in records:
         first, end = index.under(record.start, record.end)

@@ -31,6 +31,11 @@ PAGES = {
         "<H>Abel Quill, b. 1700.\n<L>Children:\n<C>Bea, b. 1725, <L>who had: <C>Cy, b. 1750; <C>Dot, b. 1727.",
         {"Abel": None, "Bea": "Abel", "Cy": "Bea", "Dot": "Abel"},
     ),
+    "a misread year does not cost a head its list": (
+        "<P>So it was.\n\n<H 0.9>Abel Quill, b. 1787.\n<L>Children:\n"
+        "<C>1. Bea, b. 1715.\n<C>2. Cy, b. 1717.\n<C>3. Dot, b. 1719.\n<C>4. Eli, b. 1720.",
+        {"Abel": None, "Bea": "Abel", "Cy": "Abel", "Dot": "Abel", "Eli": "Abel"},
+    ),
     "numbers in brackets are another list": (
         "<H>Abel Quill, <L>with issue:\n\n<C>1. Bea, <L>who had: (<C>1) Cy.\n<C>2. Dot.",
         {"Abel": None, "Bea": "Abel", "Cy": "Bea", "Dot": "Abel"},

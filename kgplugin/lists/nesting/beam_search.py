@@ -105,6 +105,7 @@ def _search(
     entries: Array, predictions: Array, under: Array, costs: Row, beam: int, margin: float, nodes: Array,
     bounds: Array, offers: Array,
 ) -> None:  # fmt: skip
+    """Fill in the nodes of each entry, from `bounds[index + 1]` on."""
     bounds[1] = 1
     for index in range(len(entries)):
         low = high = bounds[index + 1]

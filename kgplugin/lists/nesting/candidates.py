@@ -136,7 +136,7 @@ def _find_lead_ins(words: Array, predictions: Array, entries: Array) -> None:
     in_lead_in = False
     for at in range(1, len(words) - 1):
         word, move = words[at], predictions[at].start
-        if not in_lead_in and word.mark == STOP:
+        if lead_start and not in_lead_in and word.mark == STOP:
             lead_start = 0
         if count < len(entries) and entries[count].word == at:
             entry, count = entries[count], count + 1

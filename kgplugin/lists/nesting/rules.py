@@ -117,15 +117,19 @@ def _opening(node: Row, entry: Row, above: Row, open_list: Row, costs: Row) -> f
 
 
 @kernel
-def _descent(entry: Row, parent: Row, costs: Row) -> float:
-    """The cost of a parent, by generation marks and years of birth."""
-    cost = 0.0
-    if entry.raised and parent.raised:
-        cost += costs.wrong_raised_figure * (entry.raised != parent.raised + 1)
-    if entry.born and parent.born:
-        age = entry.born - parent.born
-        cost += costs.born_too_soon * (age < YOUNGEST_PARENT) + costs.born_too_late * (age > OLDEST_PARENT)
-    return cost
+def _misfits(child: Row, parent: Row) -> tuple[bool, bool, bool]:
+    """Whether a child has the wrong generation mark for a parent, was born too soon, or too late."""
+    marked, dated, age = child.raised > 0 and parent.raised > 0, child.born * parent.born > 0, child.born - parent.born
+    return marked and child.raised != parent.raised + 1, dated and age < YOUNGEST_PARENT, dated and age > OLDEST_PARENT
+
+
+@kernel
+def _descent(entry: Row, parent: Row, last: Row, is_first: bool, costs: Row) -> float:
+    """The cost of a parent. A misfit that the last child shares is not paid again: the parent may be misread."""
+    mark, soon, late = _misfits(entry, parent)
+    paid_mark, paid_soon, paid_late = (False, False, False) if is_first else _misfits(last, parent)
+    cost = costs.wrong_raised_figure * (mark and not paid_mark) + costs.born_too_soon * (soon and not paid_soon)
+    return cost + costs.born_too_late * (late and not paid_late)
 
 
 @kernel
@@ -156,7 +160,7 @@ def _placing(node: Row, nodes: Array, entries: Array, costs: Row) -> float:
         return _at_top(node, entry, entries[top.entry], top.choice == TOP, costs) if tip else 0
     if node.choice == HEADLESS:
         return _headless(node, entry, tip == 0, costs)
-    cost = _descent(entry, entries[parent.entry], costs) if node.parent else 0
+    cost = _descent(entry, entries[parent.entry], entries[last.entry], node.last == 0, costs) if node.parent else 0
     if node.choice == CONTINUING:
         return cost + _continuing(node, entry, entries[last.entry], last, costs)
     return cost + _opening(node, entry, entries[parent.entry], parent, costs)
