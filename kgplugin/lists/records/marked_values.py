@@ -79,7 +79,7 @@ class MarkedText:
         bracket = opens and _LINEAGE.match(self.text, opens.start())
         if not bracket or self.spelled(name.end, max(name.end, bracket.start())).strip(",. "):
             return None
-        printed = re.sub(r" ?\(.*?\)", "", self.spelled(*bracket.span(1), "^{} "))
+        printed = re.sub(r" ?\(.*?\)|[\"“”]", "", self.spelled(*bracket.span(1), "^{} "))
         forebears, at = [], 0
         while forebear := _FOREBEAR.match(printed, at):
             forebears.append((forebear[1].strip(), forebear[2]))
