@@ -53,7 +53,7 @@ class Truth(NamedTuple):
 
 def _truth_of(words: Array, predictions: Array, records: Sequence[Record], listed_kinds: set[str]) -> Truth:
     """A record is taken to start at the likeliest of its first words, or at a later one that is likelier by half."""
-    index, firsts = WordIndex(words), dict[int | None, int]()
+    index, firsts = WordIndex(words), dict[int, int]()
     scored, starts, listed = np.ones(len(words), bool), np.zeros(len(words), bool), np.zeros(len(words), bool)
     for record in records:
         first, end = index.under(record.start, record.end)
@@ -65,7 +65,8 @@ def _truth_of(words: Array, predictions: Array, records: Sequence[Record], liste
     parents = np.zeros(len(words), int)
     for record in records:
         if (at := firsts.get(record.start)) and record.fields:
-            starts[at], parents[at], listed[at] = True, firsts.get(record.parent, 0), record.kind in listed_kinds
+            starts[at], listed[at] = True, record.kind in listed_kinds
+            parents[at] = 0 if record.parent is None else firsts.get(record.parent, 0)
     return Truth(scored, starts, parents, listed)
 
 

@@ -163,7 +163,7 @@ def test_gramps_imports_a_real_book_and_counts_the_same(corpus, kgplugin, progra
     done = kgplugin("export", "--store", store, "--include-living", "-o", tmp_path / "tree.ged")
     tree = read_gedcom((tmp_path / "tree.ged").read_bytes())
     families = len(tree.families)
-    assert done.stderr == f"Wrote {people} people in {families} families.\n"
+    assert done.stderr.startswith(f"Wrote {people} people in {families} families; includes ")
     assert families > 30 and any("scan 2" in page for page in tree["INDI.NAME.SOUR.PAGE"])
 
     environment = {"GRAMPSHOME": str(tmp_path), "HOME": str(tmp_path), "LANG": "C.UTF-8", "PATH": os.defpath}
