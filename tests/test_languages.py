@@ -63,7 +63,8 @@ def test_each_class_is_documented_and_lists_a_word_once(language):
     for cue in vocabularies()[language]:
         assert f"`{cue.table}`" in MANUAL
         assert re.search(rf"`{cue.name}[`.]", MANUAL), cue.name
-        classes.setdefault((cue.table, cue.name), []).extend(map(plain, cue.words))
+        part = cue.part if cue.name in ("variants", "abbreviations") else ""  # Nell is Eleanor and Helen
+        classes.setdefault((cue.table, cue.name, part), []).extend(map(plain, cue.words))
     assert {name: words for name, words in classes.items() if len(set(words)) < len(words)} == {}
     months = [entry.part for entry in vocabularies()[language] if entry.name == "month_name"]
     assert months == [str(number) for number in range(1, 13)]

@@ -18,7 +18,7 @@ _CONTROLS = dict.fromkeys([*range(0x20), *range(0x7F, 0xA0)], " ")
 
 def write_table(header: Sequence[str], rows: Iterable[Sequence[object]], shorten: bool = False) -> int:
     """Print to standard output, and return the number of rows. Control characters never reach the terminal."""
-    cells = ([_cell(value) for value in row] for row in rows)
+    cells = ([printable(value) for value in row] for row in rows)
     first = list(islice(cells, SAMPLE))
     widths = [min(WIDEST, max(map(len, column))) for column in zip(header, *first, strict=True)]
     if shorten and sys.stdout.isatty() and (short := _fitted(first, widths)) != widths:
@@ -46,6 +46,6 @@ def _cut(row: list[str], widths: list[int]) -> list[str]:
     ]
 
 
-def _cell(value: object) -> str:
+def printable(value: object) -> str:
     text = "" if value is None else str(value)
     return (text if len(text) <= LONGEST else f"{text[: LONGEST - 1]}…").translate(_CONTROLS)

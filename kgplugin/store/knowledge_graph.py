@@ -159,6 +159,7 @@ class KnowledgeGraph(LoadedGraphs):
             change = entry.removed().add(left_behind(self.backend, entry))
             change.add(undone_removed(self.backend, entry))
             self.backend.commit(with_links_revised(self.backend, change))
+        self.reindex(entry.graph)
         self._plugins.tell("graph_dropped", entry)
         return entry
 

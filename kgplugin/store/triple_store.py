@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
@@ -10,13 +11,15 @@ import pyoxigraph as ox
 from kgplugin.store.backends import connect
 from kgplugin.store.backends.backend import Answer, Graphs, distinct_triples
 from kgplugin.store.querying.guard import check_syntax, guard, syntax_error, too_long
-from kgplugin.store.querying.named_queries import query_text
+from kgplugin.store.querying.named_queries import PLACES, lookups_in, query_text
 from kgplugin.store.querying.terms import checked_iri, native, rows_of
 from kgplugin.store.querying.tokens import form, may_count_rows
 
 if TYPE_CHECKING:
+    from kgplugin.search.items import Results
     from kgplugin.store.backends import Where
     from kgplugin.store.querying.binding import Bindings, Value
+    from kgplugin.store.searching.finder import Finder
 
 
 class TripleStore:
@@ -46,6 +49,29 @@ class TripleStore:
         """Grows with each write, by any process. None for a remote store."""
         return self.backend.version
 
+    @cached_property
+    def _finder(self) -> "Finder":
+        from kgplugin.store.searching.finder import Finder
+
+        return Finder(self.backend)
+
+    def search(
+        self, words: str, kind: str | None = None, *, graphs: Iterable[str] | None = None, page: int = 1, size: int = 20
+    ) -> "Results":
+        """Find people, entries, publications and lines of text: `kg.search("Horton, Barnabus 1600").hits`.
+
+        `kind` is "person", "entry", "publication" or "text", and `graphs` are IRIs. No words list every thing.
+        """
+        return self._finder.search(words, kind, graphs, page, size)
+
+    def places(self) -> dict[str, tuple[str, ...]]:
+        """The standard form of each place in a person's life, by its printed one. That of an unsure place is empty."""
+        return {printed: tuple(units) for printed, units in self._finder.places().items()}
+
+    def reindex(self, graph: str | None = None) -> None:
+        """Have the next search read a graph, or all, anew. This is needed only after another program edits one."""
+        self._finder.forget(graph)
+
     def query(self, query: str | Path, /, bind: "Bindings | None" = None, **values: "Value") -> Any:
         """Run a named query, a file or SPARQL text: `kg.query("children", parentName="Deborah Mather")`.
 
@@ -69,8 +95,22 @@ class TripleStore:
     ) -> Answer:
         """pyoxigraph's own lazy answer to SPARQL text. Read it on this thread, before the next one or `close`."""
         guard(sparql, base_iri=base_iri)
+        bind, dataset = bind or {}, (default_graphs, named_graphs, base_iri)
+        lookups = [lookup for lookup in lookups_in(sparql) if lookup.parameter in bind] if bind else []
+        # Names that give rows as they were typed are left so, and need no index.
+        if lookups and all(lookup.is_name for lookup in lookups) and _has_rows(self._answer(sparql, bind, *dataset)):
+            lookups = []
+        if lookups or PLACES in sparql:
+            from kgplugin.store.searching.parameters import looked_up
+
+            sparql, bind = looked_up(self._finder, sparql, bind, lookups, default_graphs)
+        return self._answer(sparql, bind, *dataset)
+
+    def _answer(
+        self, sparql: str, bind: "Bindings", default_graphs: Graphs, named_graphs: Graphs, base_iri: str | None
+    ) -> Answer:
         try:
-            text = self._rewritten(sparql, bind or {}, default_graphs, base_iri)
+            text = self._rewritten(sparql, bind, default_graphs, base_iri)
             answer = self.backend.query(text, default_graphs, named_graphs, base_iri)
         except SyntaxError as error:
             raise syntax_error(error, sparql, False, base_iri) from None
@@ -108,6 +148,7 @@ class TripleStore:
         """SPARQL Update, as one transaction. SERVICE and LOAD are refused."""
         guard(sparql, update=True, base_iri=base_iri)
         self.backend.update(sparql, base_iri)
+        self.reindex()
 
     def has_graph(self, graph: str) -> bool:
         return self.backend.has_graph(checked_iri(graph).value)
@@ -124,6 +165,12 @@ class TripleStore:
         steps = [f"DROP SILENT GRAPH {name}" if name else "CLEAR DEFAULT"] * replace
         steps += [f"CREATE SILENT GRAPH {name}"] * bool(name)
         self.backend.update(";\n".join([*steps, data_block("INSERT", graph, triples)]))
+        self.reindex(graph)
 
     def delete_graph(self, graph: str | None) -> None:
         self.backend.update(f"DROP SILENT GRAPH {checked_iri(graph)}" if graph else "CLEAR DEFAULT")
+        self.reindex(graph)
+
+
+def _has_rows(answer: Answer) -> bool:
+    return bool(answer) if isinstance(answer, ox.QueryBoolean) else next(answer, None) is not None

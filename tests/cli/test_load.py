@@ -52,7 +52,7 @@ def test_query_takes_a_name_a_file_or_text(run, tmp_path):
     run("load", "book.txt")
     table = run("query", "children", "--bind", "parentName=Mercy Dunmore").stdout.splitlines()
     assert (len(table), "childName" in table[0], "Mercy Ann" in table[2]) == (3, True, True)
-    assert "people-by-name" in run("query", "children", "--bind", "parentName=mercy").stderr
+    assert "kgplugin search" in run("query", "children", "--bind", "parentName=Zebulon").stderr
     (tmp_path / "any.rq").write_text("ASK { ?s ?p 'Amos' }", "utf-16")
     assert json.loads(run("query", "any.rq", "--format", "json").stdout)["boolean"] is True
     assert run("query", "CONSTRUCT { <urn:a> <urn:b> 'c' } {}").stdout == '<urn:a> <urn:b> "c" .\n'

@@ -6,7 +6,7 @@ import click
 from kgplugin.cli.options import store_option
 
 _EXTENSIONS = {"csv": "csv", "tsv": "tsv", "json": "json", "xml": "srx"}
-_NAME_HINT = " A name must be whole, and in the capitals printed: `query people-by-name --bind words=…` finds it."
+_NAME_HINT = " `kgplugin search WORDS` lists the names that are like it."
 
 
 @click.command()

@@ -56,6 +56,11 @@ def term_of(value: Value) -> Term:
     return ox.Literal(value)
 
 
+def written(term: Term) -> str:
+    """As SPARQL. A doubled backslash before `u` would be an escape to an engine that undoes them first."""
+    return re.sub(r"\\\\([uU])", lambda u: rf"\\\u{ord(u[1]):04X}", str(term))
+
+
 def bound(text: str, bindings: Bindings) -> Query:
     """The query with its variables held to the values. A list gives alternatives."""
     query, known = parse(text), _variables(text)
@@ -63,9 +68,8 @@ def bound(text: str, bindings: Bindings) -> Query:
         if (variable := f"?{name.lstrip('?$')}") not in known:
             names = ", ".join(sorted(other[1:] for other in known))
             raise InputError(f"the query has no variable {variable[1:]}: it has {names or 'none'}")
-        terms = [str(term_of(alternative)) for alternative in (value if isinstance(value, list) else [value])]
-        # A doubled backslash before `u` would be an escape to an engine that undoes them first.
-        terms = [re.sub(r"\\\\([uU])", lambda u: rf"\\\u{ord(u[1]):04X}", term) for term in dict.fromkeys(terms)]
+        terms = [written(term_of(alternative)) for alternative in (value if isinstance(value, list) else [value])]
+        terms = [*dict.fromkeys(terms)]
         if f"STR({variable})" in text and variable not in in_scope(query.where):  # Virtuoso's STR garbles these
             terms = [term + _STRING if term.endswith('"') and not term.isascii() else term for term in terms]
         query = _Binder(variable, terms).query(query)

@@ -1,5 +1,6 @@
 """Find the text of a query: a named one, a file, or one that the store itself runs."""
 
+import re
 from pathlib import Path
 from typing import NamedTuple
 
@@ -7,12 +8,28 @@ from kgplugin.errors import InputError
 from kgplugin.resources import QUERIES
 from kgplugin.store.querying.tokens import form
 
+PLACES = 'VALUES (?place ?standard) { (UNDEF "") }'
+"""In a query, it stands for the store's printed places with their standard forms."""
+
 
 class NamedQuery(NamedTuple):
     name: str
     help: str
     params: dict[str, str]
     text: str
+
+
+class Lookup(NamedTuple):
+    """A parameter that is searched for, and the variable that is bound to what is found."""
+
+    parameter: str
+    variable: str
+    is_name: bool
+
+
+def lookups_in(text: str) -> list[Lookup]:
+    declared = re.findall(r"^# param (\w+): .* which finds? (every )?\?(\w+)\r?$", text, re.MULTILINE)
+    return [Lookup(parameter, variable, not every) for parameter, every, variable in declared]
 
 
 def named_queries() -> dict[str, NamedQuery]:
