@@ -4,7 +4,7 @@ from kgplugin.facts.annotations import annotation, citation, pages_of
 from kgplugin.facts.dates import Date, parse_date
 from kgplugin.facts.graph import Facts, graph_of
 from kgplugin.facts.iris import DEFAULT_BASE, INFERRED, READ, Naming, document_of, record_of, span_of
-from kgplugin.facts.kinship import Decision, Doubt
+from kgplugin.facts.kinship import Decision, Doubt, Guesses
 from kgplugin.facts.names import Name, given_key, sex_of, split_name, word_key
 from kgplugin.facts.quads import title_of
 from kgplugin.facts.things import Refusal
@@ -18,6 +18,7 @@ __all__ = [
     "Decision",
     "Doubt",
     "Facts",
+    "Guesses",
     "Name",
     "Naming",
     "Refusal",

@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 from kgplugin.collecting import without_collecting
 from kgplugin.documents import Document
 from kgplugin.errors import InputError
-from kgplugin.facts.iris import Naming, record_of
-from kgplugin.facts.kinship import Decision, Doubt, relate
+from kgplugin.facts.iris import Naming, record_of, span_of
+from kgplugin.facts.kinship import Decision, Doubt, Guesses, Ruling, relate, tree_of
 from kgplugin.facts.quads import Quads
 from kgplugin.facts.things import Assembly, Refusal
 from kgplugin.facts.validation import validate
-from kgplugin.records import Record
+from kgplugin.records import Record, Span
 from kgplugin.shapes import Shape
 
 
@@ -30,6 +30,8 @@ class Facts:
     """For each mention of a person that was joined to another, the IRI of the person."""
     doubts: tuple[Doubt, ...] = ()
     """The ties between people that are worth asking about, the most useful first."""
+    asserted: tuple[Record, ...] = ()
+    """The records as they were written, with the names and the parents that the tree gave them."""
 
 
 def graph_of(
@@ -38,43 +40,67 @@ def graph_of(
     records: Iterable[Record],
     naming: Naming | None = None,
     decisions: Iterable[Decision | tuple[str, str, bool]] = (),
+    guesses: Guesses | None = None,
 ) -> Facts:
     """The graph conforms to the shape, and the same inputs give the same bytes.
 
     A decision is a user's word on two mentions in this document. Of two on the same tie, the later holds.
+    With the guesses that the records were chosen from, the tree also draws on doubtful values and on prose.
     """
-    naming, records, decided = naming or Naming(), [*records], [Decision(*decision) for decision in decisions]
-    made = _written(document, shape, records, naming, decided)
+    naming, records = naming or Naming(), [*records]
+    rulings = _rulings(decisions, naming.records_iri(document.hash, shape.name), document)
+    made = _written(document, shape, records, naming, rulings, guesses)
     # Forms meet what they understand by construction. For the rest, pySHACL says which records must go.
     refused: list[Refusal] = []
     while shape.unknown and (violations := validate(made.nquads, shape)):
         reasons = {place[1]: fault for fault in violations if (place := record_of(fault.subject))}
-        faulty = [record for record in records if record.start in reasons]
+        faulty = [record for record in made.asserted if record.start in reasons]
         if not faulty:
             raise InputError(f"shape {shape.name}: no graph can conform to it: {violations[0]}")
         refused += [Refusal(record, reasons[record.start].message) for record in faulty]
         records = [record for record in records if record.start not in reasons]
-        made = _written(document, shape, records, naming, decided)
+        guesses = guesses and guesses.without(faulty)
+        made = _written(document, shape, records, naming, rulings, guesses)
     return replace(made, refused=(*made.refused, *refused))
+
+
+def _rulings(decisions: Iterable[Decision | tuple[str, str, bool]], prefix: str, document: Document) -> list[Ruling]:
+    def reference(iri: str) -> str | Span:
+        span = span_of(iri)
+        return span[1:] if span and span[0] == document.hash else iri.removeprefix(prefix)
+
+    latest: dict[object, Ruling] = {}
+    for one, other, answer, kind in (Decision(*decision) for decision in decisions):
+        tie = frozenset((one, other)) if kind == "same" else (one, other)
+        latest.pop(tie, None)
+        latest[tie] = Ruling(reference(one), reference(other), answer, kind)
+    return [*latest.values()]
 
 
 @without_collecting()
 def _written(
-    document: Document, shape: Shape, records: list[Record], naming: Naming, decisions: list[Decision]
+    document: Document,
+    shape: Shape,
+    records: list[Record],
+    naming: Naming,
+    rulings: list[Ruling],
+    guesses: Guesses | None,
 ) -> Facts:
+    tree = tree_of(document.text, shape, records, guesses, rulings) if shape.kinship else None
+    records = tree.records if tree else records
     assembly = Assembly(document.text, shape, records)
     same: dict[str, str] = {}
-    if shape.kinship:
+    doubts: tuple[Doubt, ...] = ()
+    if tree:
         start = naming.records_iri(document.hash, shape.name)
-        keys = [
-            (one.removeprefix(start), other.removeprefix(start), yes)
-            for one, other, yes, kind in decisions
-            if kind == "same"
-        ]
-        same = {start + mention: start + person for mention, person in relate(assembly, keys).items()}
+        same = {start + mention: start + person for mention, person in relate(assembly, tree, rulings).items()}
+        doubts = tuple(
+            doubt._replace(mentions=(start + doubt.mentions[0], start + doubt.mentions[1])) for doubt in tree.doubts
+        )
     quads = Quads(document, shape, naming)
     nquads, count = quads.finished(assembly.things)
     for thing in assembly.things:  # with no cycle left, all is freed at once and the collector has nothing to walk
         thing.links.clear()
     written = len(records) - sum(refusal.field is None for refusal in assembly.refused)
-    return Facts(quads.graph, nquads, count, written, quads.read, quads.inferred, tuple(assembly.refused), same)
+    refused = tuple(assembly.refused)
+    return Facts(quads.graph, nquads, count, written, quads.read, quads.inferred, refused, same, doubts, tuple(records))

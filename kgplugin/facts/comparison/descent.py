@@ -5,9 +5,14 @@ from typing import TypeVar
 
 GROWN = 13
 """The least age at a wedding or at a child's birth."""
-GENERATION = 30
+GENERATION, OLDEST_PARENT = 30, 80
 MOST_ANCESTORS = 40
 T = TypeVar("T")
+
+
+def may_be_parent(born: int | None, died: int | None, child_born: int) -> bool:
+    """By the years alone. A father may die before the birth."""
+    return (born is None or GROWN <= child_born - born <= OLDEST_PARENT) and (died is None or child_born <= died + 1)
 
 
 def descends(person: T, ancestor: T, parents_of: Callable[[T], Iterable[T]], generations: int = MOST_ANCESTORS) -> bool:

@@ -1,41 +1,36 @@
 """Read the people of a book in order, so that each record is understood with all that came before it."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from itertools import groupby
 
+from kgplugin.facts.kinship.couples import Couples
 from kgplugin.facts.kinship.headings import headings_in
-from kgplugin.facts.kinship.identity import Identity
 from kgplugin.facts.kinship.joining import join, pairs_among
-from kgplugin.facts.kinship.likeness import partners_of
+from kgplugin.facts.kinship.likeness import could_be, partners_of
 from kgplugin.facts.kinship.marriages import is_stepchild, other_parents
 from kgplugin.facts.kinship.merging import merge
 from kgplugin.facts.kinship.namesakes import join_lone_parents
 from kgplugin.facts.kinship.people import CHILD_NUMBER, NAME, NUMBER, RECORD, Mention, distinct, mentions_in
+from kgplugin.facts.kinship.rules import Rules
 from kgplugin.facts.kinship.sexes import note_partners, note_sexes
 from kgplugin.facts.kinship.surnames import Surnames, share_surnames
+from kgplugin.facts.kinship.ties import Ruling
+from kgplugin.facts.kinship.tree.assembling import Tree
 from kgplugin.facts.things import Assembly, Refusal
 
 
-def relate(assembly: Assembly, decisions: Iterable[tuple[str, str, bool]] = ()) -> dict[str, str]:
-    """Leave one thing for each person. For the key of each mention that was joined, give that of the person.
-
-    A decision says of two keys whether they are one person.
-    """
+def relate(assembly: Assembly, tree: Tree, rulings: Sequence[Ruling] = ()) -> dict[str, str]:
+    """Leave one thing for each person. For the key of each mention that was joined, give that of the person."""
     mentions = mentions_in(assembly.things)
     headings = headings_in(mentions)
-    numbers = {mention for mention in mentions if _is_only_a_number(mention)}
+    in_tree = {*tree.same, *tree.same.values(), *tree.parents, *tree.parents.values()}
+    numbers = {mention for mention in mentions if _is_only_a_number(mention) and mention.thing.key not in in_tree}
     mentions = [mention for mention in mentions if mention not in headings and mention not in numbers]
-    by_key = {mention.thing.key: mention for mention in mentions}
-    decided = [(by_key[one], by_key[other], same) for one, other, same in decisions if {one, other} <= by_key.keys()]
-    for one, other, same in decided:
-        if not same:
-            one.person.apart.append(other)
-            other.person.apart.append(one)
-    _read(mentions, headings, assembly.text)
+    rules = Rules(mentions, rulings)
+    rules.part()
+    _read(mentions, headings, tree, assembly.text)
     join_lone_parents(mentions)
-    for one, other, same in decided:
-        if same:
-            join(one, other, forced=True)
+    rules.enforce()
     note_partners(mentions)
     for mention in mentions:
         if mention.parents and not mention.person.surname:
@@ -59,9 +54,10 @@ def _is_only_a_number(mention: Mention) -> bool:
     return {NAME} < mention.thing.values.keys() <= {NAME, NUMBER, CHILD_NUMBER}
 
 
-def _read(mentions: list[Mention], headings: set[Mention], text: str) -> None:
+def _read(mentions: list[Mention], headings: set[Mention], tree: Tree, text: str) -> None:
     note_sexes(mentions)
-    surnames, identity = Surnames(mentions), Identity(mentions)
+    surnames, couples = Surnames(mentions), Couples()
+    by_key = {mention.thing.key: mention for mention in mentions}
     second_parents: dict[Mention, Mention] = {}
     for _, group in groupby(mentions, key=lambda mention: mention.thing.record.start):
         together = [*group]
@@ -74,16 +70,20 @@ def _read(mentions: list[Mention], headings: set[Mention], text: str) -> None:
                 mention.parents = mention.parents or (spouses if len(spouses := mention.under.spouses) == 1 else [])
             elif mention.under and not heading:
                 _give_parents(mention, mention.under, second_parents.get(mention))
+            elif parent := by_key.get(tree.parents.get(mention.thing.key, "")):
+                _place_head(mention, parent)
             if mention.role == RECORD:
                 surnames.name_record(mention, heading)
             if mention.parents:
                 share_surnames(mention)
                 mention.person.parents = distinct(mention.person.parents + mention.parents)
-        if together[0].role == RECORD:
-            identity.meet(together[0])
+        if earlier := by_key.get(tree.same.get(together[0].thing.key, "")):
+            join(earlier, together[0], forced=True)
+        if together[0].role == RECORD and not together[0].listed:
+            couples.join_parents_in_a_row(together[0])
         for mention in together:
             if mention.parents or mention.marriages:
-                identity.meet_couples(mention)
+                couples.meet(mention)
             if mention.children:
                 second_parents |= other_parents(mention, text)
 
@@ -101,3 +101,16 @@ def _give_parents(child: Mention, head: Mention, spouse: Mention | None) -> None
             child.parents += [spouse] if spouse else []
         elif named.person in partners_of(head.person) or (named.sex and head.sex and named.sex != head.sex):
             child.parents.append(head)
+
+
+def _place_head(child: Mention, parent: Mention) -> None:
+    """The tree has weighed the parents that a head names, so its choice takes the place of one that does not fit."""
+    _give_parents(child, parent, None)
+    if all(named.person is not parent.person for named in child.parents):
+        partners = [named for named in child.parents if named.person in partners_of(parent.person)]
+        opposite = [named for named in child.parents if named.sex and parent.sex and named.sex != parent.sex]
+        others = (partners or opposite)[:1]
+        for named in child.parents:
+            if named not in others and could_be(named.person, parent.person):
+                join(parent, named)
+        child.parents = [parent, *others]

@@ -36,12 +36,6 @@ def likeness(one: Person, other: Person) -> float:
     return score
 
 
-def rules_out(one: Person, other: Person) -> bool:
-    """Whether both the first names and the births speak against it, or one does and the other says nothing."""
-    given, birth = given_likeness(one, other), compare_dates(one.birth, other.birth)
-    return given + birth < 0 and birth <= 0
-
-
 def given_likeness(one: Person, other: Person) -> float:
     if len(one.givens) == len(other.givens) == 1:
         return compare_given(one.givens[0], other.givens[0])

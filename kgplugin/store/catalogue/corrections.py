@@ -14,7 +14,7 @@ import pyoxigraph as ox
 
 from kgplugin.documents import Document
 from kgplugin.examples import Example
-from kgplugin.facts import Decision, Naming
+from kgplugin.facts import Decision, Guesses, Naming
 from kgplugin.facts.kinship.ties import Kind
 from kgplugin.records import SURE, Field, Question, Reading, Record, without_citations
 from kgplugin.store.backends.backend import KG, OWN, Backend
@@ -164,6 +164,20 @@ class Corrected:
             (_vouched(record, ()), [field._replace(confidence=1.0) for field in record.fields])
             for record in self.reading.sure()
         ]
+
+    def guesses(self) -> Guesses:
+        """The records with their doubtful values, and where the tree must leave them as the user has them."""
+        made_here = [made for made in self._corrections if made.anchors[0].example.document == self._document]
+        starts = [
+            (made, self._start_of(made.anchors[0]))
+            for made in made_here
+            if made.kind in ("value", "delete", "move", "check")
+        ]
+        settled = [self._records[start][:2] for _, start in starts if start is not None]
+        for example in (lesson.example for lesson in self._lessons):
+            settled += [example.within] if example.within else [record[:2] for record in example.records]
+        moved = {start for made, start in starts if made.kind == "move" and start is not None}
+        return Guesses(self.reading.records, settled, {start for start in moved if self._records[start].parent is None})
 
     def decisions(self, naming: Naming) -> list[Decision]:
         """What the user has said of the ties between the people of this text."""

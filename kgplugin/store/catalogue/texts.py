@@ -68,11 +68,13 @@ class StoredText:
         return any(min(end, span[1]) - max(start, span[0]) > 3 for start, end in near)
 
 
-def cited_only(document: Document, basis: Basis, corrected: Reading) -> tuple[Document, Basis]:
+def cited_only(
+    document: Document, basis: Basis, corrected: Reading, asserted: Sequence[Record] = ()
+) -> tuple[Document, Basis]:
     """For a public store: only the records that give facts, or would if a correction were taken back."""
     if isinstance(document, Passages):
         return document, basis
-    cited = [*basis.reading.sure(), *corrected.sure()]
+    cited = [*basis.reading.sure(), *corrected.sure(), *asserted]
     starts = {record.start for record in cited}
     records = tuple(record for record in basis.reading.records if record.start in starts)
     spans = [(record.start, record.end) for record in cited]

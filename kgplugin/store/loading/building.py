@@ -173,14 +173,14 @@ def build(task: Task) -> Built:
         return Built(Report(task.name, "empty"), given, target, entry, Change())
 
     naming, sure = Naming(recipe.base, target.source_id, target.graph), corrected.reading.sure()
-    facts = graph_of(cited, recipe.shape, sure, naming, corrected.decisions(naming))
+    facts = graph_of(cited, recipe.shape, sure, naming, corrected.decisions(naming), corrected.guesses())
     doubtful = sum(len(record.fields) for record in corrected.reading.records) - sum(len(r.fields) for r in sure)
     entry = replace(entry, quads=facts.quads, records=facts.records, facts=facts.facts, doubtful=doubtful)
     entry = replace(entry, refused=len(facts.refused))
     refused = [(fault.record.start, fault.field and (fault.field.path, fault.field.start)) for fault in facts.refused]
     basis = Basis(reading, facts.same, refused, facts.doubts)
     if not entry.whole_text:
-        cited, basis = cited_only(cited, basis, corrected.reading)
+        cited, basis = cited_only(cited, basis, corrected.reading, facts.asserted)
 
     change = Change()
     for old in earlier:

@@ -1,0 +1,112 @@
+"""From a book's records to its tree, and to the records that the tree has borne out."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from kgplugin.facts.kinship.ties import Doubt, Guesses, Ruling, named_by
+from kgplugin.facts.kinship.tree.choosing import Answer, Chooser
+from kgplugin.facts.kinship.tree.doubts import doubts_of
+from kgplugin.facts.kinship.tree.entries import FOUND, LIKELY, LISTED, Entry, Paths, entries_in
+from kgplugin.facts.kinship.tree.lines import Lines
+from kgplugin.facts.kinship.tree.weights import Weights, bundled_weights
+from kgplugin.facts.kinship.tree.words import fits, known_first_names
+from kgplugin.records import Record
+from kgplugin.shapes import Shape
+
+
+class Tree(NamedTuple):
+    records: list[Record]
+    """Those to assert. Each one in a list is under the parent that the tree gives it."""
+    same: dict[str, str]
+    """By the key of a record, that of an earlier record of the same person."""
+    parents: dict[str, str]
+    """By the key of a record that is in no list, that of the parent's."""
+    doubts: list[Doubt]
+
+
+def tree_of(
+    text: str,
+    shape: Shape,
+    records: Sequence[Record],
+    guesses: Guesses | None = None,
+    rulings: Sequence[Ruling] = (),
+    weights: Weights | None = None,
+) -> Tree:
+    """Without guesses, the records are taken as they are: none is added, and none loses a value."""
+    paths = Paths(shape)
+    entries = entries_in(text, paths, guesses or Guesses.given(records, len(text)))
+    chooser = Chooser(entries, weights or bundled_weights(), _answers(entries, rulings))
+    choices = chooser.choices()
+    lines = Lines(choices, chooser.forest)
+    kept = _kept(entries, {record.start for record in records}, lines)
+    revised, by_start = [], {entry.record.start: entry for entry in kept}
+    sure = {record.start: record for record in reversed(records)}
+    for start, entry in by_start.items():
+        record = sure.get(start) or entry.record._replace(fields=())
+        fields = record.fields
+        if entry.name and entry.name not in record.fields and _is_borne_out(entry, lines):
+            fields = (entry.name, *fields)
+        revised.append(_listed(record._replace(fields=fields), entry, lines.parent.get(entry)))
+    revised += [record for record in records if record.start not in by_start or sure[record.start] is not record]
+    same = {_key(entry): _key(first) for entry in kept if (first := lines.first[entry]) is not entry}
+    parents = {
+        _key(entry): _key(parent) for entry, parent in lines.parent.items() if entry in kept and entry.origin != LISTED
+    }
+    return Tree(revised, same, parents, doubts_of(choices, chooser.forest, lines))
+
+
+def _key(entry: Entry) -> str:
+    return str(entry.record.start)
+
+
+def _answers(entries: list[Entry], rulings: Sequence[Ruling]) -> dict[Entry, list[Answer]]:
+    answers: dict[Entry, list[Answer]] = defaultdict(list)
+    names = {_key(entry): entry.span for entry in entries} if rulings else {}
+    by_key = dict(zip(names, entries, strict=False))
+    for one, other, is_yes, kind in rulings:
+        first, second = (by_key.get(named_by(reference, names) or "") for reference in (one, other))
+        if first and second and first is not second:
+            if kind == "same" and first.index < second.index:
+                first, second = second, first
+            answers[first].append(Answer(kind, second, is_yes))
+    return answers
+
+
+def _kept(entries: list[Entry], sure: set[int], lines: Lines) -> dict[Entry, None]:
+    """The entries with something sure in them, those whose name the tree bears out, and all their ancestors."""
+    kept, wanted = {}, set()
+    parents = {lines.first[parent] for child, parent in lines.parent.items() if child.record.start in sure}
+    for entry in reversed(entries):
+        is_named = entry.origin != FOUND and _is_borne_out(entry, lines, by_children=False)
+        first = lines.first[entry]
+        is_cited = entry.origin == FOUND and first in parents
+        if entry.record.start in sure or is_named or is_cited or entry in wanted:
+            kept[entry] = None
+            wanted.add(first)
+            if parent := lines.parent.get(entry):
+                wanted.add(parent)
+    return dict.fromkeys(reversed(kept))
+
+
+def _is_borne_out(entry: Entry, lines: Lines, by_children: bool = True) -> bool:
+    """Whether the tree shows a name to be right that the reader was not sure of."""
+    if not entry.name or not entry.words:
+        return False
+    first, others = entry.words[0], (other for other in lines.mentions[lines.first[entry]][:8] if other is not entry)
+    if fits(first, entry.told_name) or any(fits(first, other.words[0]) for other in others if other.words):
+        return True
+    has_place = entry in lines.parent or (by_children and entry in lines.with_children)
+    is_a_name = first in known_first_names() or bool(entry.opening.label)
+    return has_place and (entry.origin == FOUND or (is_a_name and entry.name.confidence >= LIKELY))
+
+
+def _listed(record: Record, entry: Entry, parent: Entry | None) -> Record:
+    if entry.origin != LISTED:
+        return record
+    if not parent:
+        is_ahead = entry.under is not None and entry.under.index > entry.index
+        return record if is_ahead or not entry.under else record._replace(parent=None)
+    if parent is entry.under:
+        return record._replace(parent=parent.record.start)
+    return record._replace(parent=parent.record.start, lead_in=None)

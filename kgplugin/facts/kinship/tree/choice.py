@@ -1,0 +1,27 @@
+"""The options that one entry has, how likely each is, and the one that was taken."""
+
+from dataclasses import dataclass, field
+
+from kgplugin.facts.kinship.tree.entries import Entry
+from kgplugin.facts.kinship.tree.forest import ROOT, Option
+
+
+@dataclass(slots=True)
+class Choice:
+    entry: Entry
+    options: list[Option]
+    probabilities: list[float]
+    clues: list[list[str]] = field(default_factory=list)
+    option: Option = Option(ROOT)  # noqa: RUF009
+    probability: float = 1.0
+    """That of the option."""
+    parent_probability: float = 1.0
+    """That of all the options that give the same parent."""
+    is_decided: bool = False
+    """By a user's label, correction or answer."""
+
+    def sorts(self) -> list[str]:
+        return [f"{self.entry.origin} {option.kind}" for option in self.options]
+
+    def chosen_clues(self) -> list[str]:
+        return self.clues[self.options.index(self.option)] if self.clues else []

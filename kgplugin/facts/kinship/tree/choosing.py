@@ -1,0 +1,153 @@
+"""Read the entries in order, twice, and give each its likeliest place."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Sequence
+from itertools import repeat
+from math import exp
+from typing import NamedTuple
+
+from kgplugin.facts.kinship.ties import Kind
+from kgplugin.facts.kinship.tree.candidates import Candidates, steps_between
+from kgplugin.facts.kinship.tree.choice import Choice
+from kgplugin.facts.kinship.tree.entries import HEAD, Entry
+from kgplugin.facts.kinship.tree.evidence import Evidence, band
+from kgplugin.facts.kinship.tree.forest import CHILD, ROOT, SAME, SIBLING, Forest, Option, Person
+from kgplugin.facts.kinship.tree.hearsay import pass_on
+from kgplugin.facts.kinship.tree.weights import Table, Weights, habits_of
+
+EASY, PLAIN = 0.85, 0.99
+"""The probability at which a choice shows the book's habits, and that at which it is not weighed again."""
+SOON = 12
+"""Years from one child to the next."""
+
+
+class Answer(NamedTuple):
+    """A user's word on an entry: whether it is the other, or the other's child."""
+
+    kind: Kind
+    other: Entry
+    is_yes: bool
+
+
+Teacher = Callable[[Choice, Forest], None]
+"""Sees each choice before it is made, and may change its probabilities. For fitting."""
+
+
+class Chooser:
+    def __init__(self, entries: Sequence[Entry], weights: Weights, answers: dict[Entry, list[Answer]]) -> None:
+        self._entries, self._weights, self._answers = entries, weights, answers
+        self._uses = Counter(
+            value for entry in entries for slot, value in entry.opening.label_numbers if slot != "roman"
+        )
+        surnames = Counter(entry.words[-1] for entry in entries if len(entry.words) > 1 and len(entry.words[-1]) > 2)
+        self._surname = max(surnames, key=surnames.__getitem__, default="")
+        self.habits: Table = {}
+        self.forest = Forest()
+
+    def choices(self, teacher: Teacher | None = None) -> list[Choice]:
+        for entry in self._entries:
+            entry.told_name, entry.told_line = "", ()
+        first = self._read(self._weights.clues, {}, "", teacher)
+        easy = (choice for choice in first if choice.clues and choice.probability >= EASY)
+        self.habits = habits_of(
+            (sort, clues, option == choice.option)
+            for choice in easy
+            for sort, clues, option in zip(choice.sorts(), choice.clues, choice.options, strict=True)
+        )
+        pass_on(first, self.forest)
+        heads = [choice.option.kind != ROOT for choice in first if choice.entry.origin == HEAD]
+        placed = f"heads placed={band((sum(heads) + 1) / (len(heads) + 2), (0.1, 0.3, 0.5, 0.7, 0.85))}"
+        plain = {choice.entry: choice for choice in first if choice.probability >= PLAIN and choice.option.target}
+        return self._read(self._weights.with_habits(self.habits), {} if teacher else plain, placed, teacher)
+
+    def _read(self, table: Table, plain: dict[Entry, Choice], placed: str, teacher: Teacher | None) -> list[Choice]:
+        forest = self.forest = Forest()
+        candidates, evidence = (
+            Candidates(self._entries, forest, self._uses),
+            Evidence(forest, self._uses, self._surname),
+        )
+        choices = []
+        for entry in self._entries:
+            answers = self._answers.get(entry, [])
+            is_open = answers or (entry.before in self._answers and not _is_vouched(entry))
+            choice = None if is_open else plain.get(entry) or _obvious(entry, forest)
+            if not choice:
+                options = _allowed(entry, candidates.options(entry), answers, forest)
+                choice = Choice(entry, options, [], evidence.clues(entry, options))
+                if placed and options[0].kind == ROOT:
+                    choice.clues[0].append(placed)
+                choice.probabilities = _probabilities(choice, table)
+                choice.is_decided = any(answer.is_yes for answer in answers)
+                if teacher:
+                    teacher(choice, forest)
+            _decide(choice, forest)
+            forest.place(entry, choice.option)
+            candidates.file(entry)
+            choices.append(choice)
+        return choices
+
+
+def _is_vouched(entry: Entry) -> bool:
+    """Whether a label or a correction says what it is listed under."""
+    return entry.is_detached or (entry.is_settled and bool(entry.under) and entry.record.parent_confidence >= 1)
+
+
+def _obvious(entry: Entry, forest: Forest) -> Choice | None:
+    """Most entries are the next in a list, by their number and by the reader, and are not worth weighing."""
+    before, under = entry.before, entry.under
+    if _is_vouched(entry):
+        option = Option(CHILD, under) if under in forest.person else Option(ROOT)
+        return Choice(entry, [option], [1.0], is_decided=True)
+    is_next = before and before is forest.last is forest.last_listed and entry.record.start - before.record.end < 20
+    if before and is_next and forest.person[before].parent and _is_in_step(entry, before):
+        return Choice(entry, [Option(SIBLING, before)], [1.0])
+    return None
+
+
+def _is_in_step(entry: Entry, before: Entry) -> bool:
+    this, last = entry.opening, before.opening
+    steps = steps_between(entry, before)
+    is_regular = steps == (1,) or (1 in steps and before.before and steps == steps_between(before, before.before))
+    is_soon = not (entry.birth and before.birth) or 0 <= entry.birth.year - before.birth.year < SOON
+    is_level = entry.generation == before.generation or not (entry.generation and before.generation)
+    return bool(is_regular) and is_soon and is_level and this.style == last.style and not entry.has_list
+
+
+def _allowed(entry: Entry, options: list[Option], answers: list[Answer], forest: Forest) -> list[Option]:
+    """The options that agree with what a user has said, the later answer first."""
+    for kind, other, is_yes in answers:
+        if person := forest.person.get(other):
+            told = Option(SAME if kind == "same" else CHILD, other)
+            agreeing = [option for option in options if _gives(option, kind, person, forest)]
+            if is_yes:
+                options = agreeing if kind == "same" or any(o.kind != SAME for o in agreeing) else [*agreeing, told]
+                options = options or [told]
+            else:
+                options = [option for option in options if option not in agreeing] or [Option(ROOT)]
+    return options
+
+
+def _gives(option: Option, kind: Kind, person: Person, forest: Forest) -> bool:
+    if kind == "parent":
+        return forest.parent_by(option) is person
+    return option.kind == SAME and option.target is not None and forest.person[option.target] is person
+
+
+def _probabilities(choice: Choice, table: Table) -> list[float]:
+    pairs = zip(choice.sorts(), choice.clues, strict=True)
+    scores = [sum(map(table.get(sort, {}).get, clues, repeat(0.0))) for sort, clues in pairs]
+    best = max(scores)
+    odds = [exp(score - best) for score in scores]
+    total = sum(odds)
+    return [value / total for value in odds]
+
+
+def _decide(choice: Choice, forest: Forest) -> None:
+    """Take the likeliest parent, and the likeliest of the options that give it."""
+    outcomes = [forest.parent_by(option) or option for option in choice.options]
+    shares: dict[Person | Option, float] = defaultdict(float)
+    for outcome, probability in zip(outcomes, choice.probabilities, strict=True):
+        shares[outcome] += probability
+    best = max(range(len(outcomes)), key=lambda at: (shares[outcomes[at]], choice.probabilities[at]))
+    choice.option, choice.probability = choice.options[best], choice.probabilities[best]
+    choice.parent_probability = shares[outcomes[best]]

@@ -1,0 +1,57 @@
+"""The ties that are sure enough to assert."""
+
+from itertools import product
+
+from kgplugin.facts.comparison.descent import may_be_parent
+from kgplugin.facts.kinship.tree.choice import Choice
+from kgplugin.facts.kinship.tree.entries import Entry
+from kgplugin.facts.kinship.tree.forest import MOST_KEPT, SAME, SIBLING, Forest
+from kgplugin.records import SURE
+
+BEYOND_DATES = 0.95
+"""The probability from which a tie is trusted above a date that makes it impossible."""
+
+
+class Lines:
+    def __init__(self, choices: list[Choice], forest: Forest) -> None:
+        self.same: dict[Entry, Entry] = {}
+        """For an entry that continues an earlier one, that one."""
+        self.parent: dict[Entry, Entry] = {}
+        """For the first entry of a person, an entry of the parent."""
+        self.first: dict[Entry, Entry] = {}
+        self.mentions: dict[Entry, list[Entry]] = {}
+        """By a person's first entry, all of them."""
+        self._sureness: dict[Entry, float] = {}
+        self._likely_parent: dict[Entry, Entry | None] = {}
+        for choice in choices:
+            self._add(choice, forest)
+        for entry in [*self.parent]:
+            if self._sureness[entry] < BEYOND_DATES and self._is_impossible(entry):
+                del self.parent[entry]
+        self.with_children = set(self.parent.values())
+
+    def _add(self, choice: Choice, forest: Forest) -> None:
+        entry, (kind, target) = choice.entry, choice.option
+        parent, sureness = target, choice.parent_probability
+        if target and kind in (SAME, SIBLING):
+            parent = self._likely_parent[target]
+            sureness = sureness if choice.is_decided else min(sureness, self._sureness[target])
+        if kind != SAME and entry.under in forest.person and forest.person[entry.under] is forest.person[entry].parent:
+            parent = entry.under
+        self._likely_parent[entry], self._sureness[entry] = parent, sureness
+        if target and kind == SAME and choice.probability >= SURE * choice.parent_probability >= SURE * SURE:
+            self.same[entry] = target
+        elif parent and sureness >= SURE:
+            self.parent[entry] = parent
+        self.first[entry] = self.first[self.same[entry]] if entry in self.same else entry
+        self.mentions.setdefault(self.first[entry], []).append(entry)
+
+    def _is_impossible(self, child: Entry) -> bool:
+        parent = self.first[self.parent[child]]
+        births, deaths = (self._years(parent, role) or [None] for role in ("birth", "death"))
+        lives = product(births, deaths, self._years(child, "birth"))
+        return not all(may_be_parent(born, died, year) for born, died, year in lives)
+
+    def _years(self, person: Entry, role: str) -> list[int]:
+        dates = (pair for entry in self.mentions[person][:MOST_KEPT] for pair in entry.dates(role))
+        return [date.year for field, date in dates if field.confidence >= SURE and date.qualifier in ("", "about")]

@@ -1,0 +1,1 @@
+"""Fit the weights of the tree, on outlines of real books and on invented ones."""
