@@ -168,6 +168,8 @@ class Reading:
 
     records: tuple[Record, ...]
     questions: tuple[Question, ...] = ()
+    unread: tuple[Span, ...] = ()
+    """The stretches that are unlike any list that the reader knows. No guess in them is sure."""
 
     def sure(self, least: float = SURE) -> tuple[Record, ...]:
         """The records with only the fields and parents that are sure enough to assert, if they have a field."""

@@ -66,7 +66,7 @@ def test_the_dependencies_are_what_the_source_imports():
     extras = project["optional-dependencies"]
     declared = {
         re.match(r"[\w-]+", requirement)[0]
-        for requirement in project["dependencies"] + extras["link"] + extras["cluster"]
+        for requirement in project["dependencies"] + extras["link"] + extras["cluster"] + extras["train"]
     }
     modules = set()
     for path in (ROOT / "kgplugin").rglob("*.py"):

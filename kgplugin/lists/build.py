@@ -1,7 +1,5 @@
 """The command `python -m kgplugin.lists.build [NAME...]`. Nothing imports it, and it alone imports `training`."""
 
-import sys
+from kgplugin.training.command import main
 
-from kgplugin.training.build import main
-
-main(sys.argv[1:])
+main(prog_name="python -m kgplugin.lists.build")

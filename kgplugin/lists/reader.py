@@ -10,13 +10,14 @@ from typing import TYPE_CHECKING
 from kgplugin.collecting import without_collecting
 from kgplugin.errors import InputError
 from kgplugin.examples import Example, text_hash
+from kgplugin.lists.adapting.adapted_wrapper import AdaptedWrapper
 from kgplugin.lists.adapting.induction import induce
 from kgplugin.lists.adapting.passages import Passage, passage_of
 from kgplugin.lists.adapting.self_training import self_train
 from kgplugin.lists.adapting.tidying import tidied
 from kgplugin.lists.bundled.bundle import bundle
+from kgplugin.lists.kernel import Array
 from kgplugin.lists.labels.example_files import check_spans, fitted
-from kgplugin.lists.nesting.beam_search import decode_nested
 from kgplugin.lists.questions import questions, weigh_unknown_cues
 from kgplugin.lists.records.assembly import assemble
 from kgplugin.lists.records.inferred_fields import with_inferred
@@ -71,23 +72,28 @@ class ListReader:
         adapted = induce(others + whole.narrowed(), self.shape, whole.typical(TYPICAL))
         if adapted is None:
             return Reading(())
-        self_train(adapted, whole)
-        constraints = adapted.constraints(whole)
-        predictions, places = decode_nested(adapted.wrapper, whole.words, constraints, adapted.under)
-        weigh_unknown_cues(whole.words, constraints, predictions)
-        tagged = TaggedText(text, whole.words, predictions, adapted, places)
+        tagged, constraints = tag(adapted, whole)
         fields = resolve_references(tagged)
         records = with_overrides(with_inferred(tagged, fields, *assemble(tagged, fields)), whole.examples)
         asked = questions(tagged, fields, constraints, records)
         records = with_marks_read(text, records, adapted.conventions.marked, self.shape)
         records = with_whole_dates(text, records, adapted.conventions)
-        return Reading(with_known_parents(records), tuple(asked))
+        return Reading(with_known_parents(records), tuple(asked), tagged.unread)
 
     def regexes(self, text: str) -> "list[RecordRegex]":
         """The wrapper as regexes, one for each type of record, tightened to what it finds in the text."""
         from kgplugin.lists.regexes import regexes_of
 
         return regexes_of(text, self.read(text).records)
+
+
+def tag(adapted: AdaptedWrapper, whole: Passage) -> tuple[TaggedText, Array]:
+    """Adapt a wrapper to a text, and decode that. Give also the constraints that its examples set."""
+    self_train(adapted, whole)
+    constraints = adapted.constraints(whole)
+    predictions, places = adapted.decode(whole.words, constraints)
+    weigh_unknown_cues(whole.words, constraints, predictions)
+    return TaggedText(whole.text, whole.words, predictions, adapted, places), constraints
 
 
 def _whole_paths(record: Record, text: str, shape: Shape) -> Record:

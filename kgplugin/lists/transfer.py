@@ -67,7 +67,8 @@ def joined(reading: Reading, other: Reading, labelled: Sequence[Span]) -> Readin
     whole = Reading(tuple(sorted(records + added, key=lambda record: record.start)))
     settled = _facts(whole).keys() - _facts(reading).keys()
     asked = reading.questions or other.questions
-    return Reading(whole.records, tuple(question for question in asked if question[:2] not in settled))
+    unread = tuple(span for span in reading.unread if not any(span[0] <= start < span[1] for start, _ in settled))
+    return Reading(whole.records, tuple(question for question in asked if question[:2] not in settled), unread)
 
 
 def _matching(text: str, others: dict[str, list[Example]], read: Callable[..., Reading], alone: bool) -> list[str]:

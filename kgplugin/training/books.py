@@ -1,14 +1,17 @@
-"""Draw labelled books from a bundled reader's patterns, each in a random layout and with random OCR damage."""
+"""A reader's invented pages: books drawn from its patterns, in random layouts with OCR damage, and written pages."""
 
 import hashlib
+from math import ceil
 from random import Random
 
 from tqdm import tqdm
 
 from kgplugin.lists.bundled.catalogue import conventions_of
-from kgplugin.lists.variants.patterns import Sampler, read_rules, word_files
+from kgplugin.lists.labels.inline import parse_labelled
+from kgplugin.lists.variants.patterns import Sampler, read_rules
 from kgplugin.lists.variants.typesetting import Style, typeset
 from kgplugin.resources import ONTOLOGIES
+from kgplugin.training.corpus import Page, labelled_pages
 
 
 def random_style(random: Random) -> Style:
@@ -32,18 +35,23 @@ def random_style(random: Random) -> Style:
 
 
 def source_of(name: str) -> str:
-    """A hash of a reader's patterns and their words."""
-    patterns = sorted((ONTOLOGIES / name).glob("*.patterns"))
-    texts = (path.read_text(encoding="utf-8") for file in patterns for path in (file, *word_files(file)))
-    return hashlib.sha256("".join(texts).encode()).hexdigest()
+    """A hash of a reader's patterns, the word lists that they draw from, and its written pages."""
+    files = [path for pattern in ("*.patterns", "*/*.txt") for path in sorted((ONTOLOGIES / name).glob(pattern))]
+    return hashlib.sha256("".join(path.read_text(encoding="utf-8") for path in files).encode()).hexdigest()
 
 
-def pages_of(name: str) -> list[tuple[str, str]]:
-    """Labelled text, each with its language. The same on every run."""
-    random, pages = Random(0), []
-    for language, count in conventions_of(name).books.items():
+def drawn_books(name: str, effort: float = 1) -> list[Page]:
+    """The same on every run."""
+    conventions, random, books = conventions_of(name), Random(0), []
+    for language, count in conventions.books.items():
         rules = read_rules(ONTOLOGIES / name / f"{language}.patterns")
-        for _ in tqdm(range(count), f"{name}, {language}", unit="book", disable=None):
-            pages.append((typeset(Sampler(rules, language, random), random_style(random)), language))
-    random.shuffle(pages)
-    return pages
+        for _ in tqdm(range(ceil(count * effort)), f"{name}, {language}", unit="book", disable=None):
+            labelled = typeset(Sampler(rules, language, random), random_style(random))
+            books.append(Page(*parse_labelled(labelled, conventions.kinds), language=language))
+    return books
+
+
+def written_pages(name: str) -> list[Page]:
+    """Invented pages that are written out whole, in genres that patterns do not imitate well."""
+    folder = ONTOLOGIES / name / "pages"
+    return labelled_pages(folder, conventions_of(name).kinds) if folder.is_dir() else []

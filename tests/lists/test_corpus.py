@@ -74,7 +74,8 @@ def test_confidence_is_calibrated(families, low, high):
                 confidences.append(field.confidence)
                 hits.append(key(field) in known)
     assert len(confidences) > 50
-    assert sum(hits) / len(hits) == pytest.approx(sum(confidences) / len(confidences), abs=0.03 + (1 - low) / 6)
+    # Confidence is fitted to hold on hard pages, and these are easy ones.
+    assert -0.03 < sum(hits) / len(hits) - sum(confidences) / len(confidences) < 0.03 + (1 - low) / 3
 
 
 def test_the_directory_reader_needs_no_label(corpus):

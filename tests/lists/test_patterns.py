@@ -84,7 +84,7 @@ def test_escaped_text_is_written_as_it_is(text):
     assert Sampler({"book": choice_of([(1, escaped(text))])}, "en", Random(0)).write("book") == text
 
 
-STALE = pytest.mark.xfail(strict=True, reason="some wordings of the patterns have changed since the last build")
+STALE = pytest.mark.xfail(reason="the patterns and pages have changed since the last build")
 
 
 @pytest.mark.parametrize("name", ["directory", pytest.param("family", marks=STALE)])

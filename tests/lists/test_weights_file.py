@@ -40,7 +40,7 @@ def test_saved_weights_load_as_they_were(saved, changes):
 
 @pytest.mark.parametrize(
     ("changes", "cause"),
-    [({"format": 3}, "has format 3"), ({"features": "0f"}, "other features: run .* kgplugin.lists.build directory")],
+    [({"format": 4}, "has format 4"), ({"features": "0f"}, "other features: run .* kgplugin.lists.build directory")],
 )
 def test_weights_that_do_not_fit_are_refused(saved, changes, cause):
     with pytest.raises(InputError, match=f"reader.npz: .*{cause}"):

@@ -24,6 +24,7 @@ def extract(
     from kgplugin.store.dumps import record_line
     from kgplugin.store.hooks import Plugins
     from kgplugin.store.loading.building import read
+    from kgplugin.store.loading.unread import unread_notes
 
     form, plugins = load_shape(shape), Plugins()
     taught = [example for path in examples for example in read_examples(path, form)]
@@ -32,6 +33,8 @@ def extract(
     records = reading.records if everything else reading.sure()
     sys.stdout.buffer.writelines(record_line(document, record) for record in records)
     fields = (field for record in reading.records for field in record.fields)
+    for note in unread_notes(file, document.text, reading):
+        click.echo(note, err=True)
     if not reading.records:
         click.echo(f"{file}: no list was found", err=True)
     elif not everything and (doubtful := sum(field.confidence < SURE for field in fields)):

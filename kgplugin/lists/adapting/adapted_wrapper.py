@@ -1,6 +1,6 @@
 """A wrapper, with the user's names for what it finds."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -15,6 +15,7 @@ from kgplugin.lists.kernel import Array
 from kgplugin.lists.model.constraints import OTHER_MOVES
 from kgplugin.lists.model.tags import FREE
 from kgplugin.lists.model.wrapper import Inventory, Label, Wrapper
+from kgplugin.lists.nesting.beam_search import decode_nested
 from kgplugin.lists.tokens.register_columns import entries_in
 from kgplugin.lists.variants.operators import UNKNOWN
 from kgplugin.records import Record, unindexed
@@ -24,8 +25,9 @@ ROOM, ROOM_UNAIDED = 8_000, 30_000
 """For new features in each classifier: of a bundled reader, and of one that has all to learn."""
 VERBATIM = 6.0
 """How much faster than the others the word-identity features learn."""
-ERROR_RATIO = 2.2
-"""How many times as often as it expects a bundled reader is wrong, on real pages."""
+ROUGH_CALIBRATION = {"log odds": 0.7, "doubt of the text": -0.5}
+ROUGH_BIAS = -0.79
+"""The calibration of a wrapper for which none was fitted. The bias is that of one built from invented pages."""
 DECLINED = 0.2
 """The factor on a label's weight as a question, each time that the user leaves such a value unlabelled."""
 
@@ -43,7 +45,8 @@ class AdaptedWrapper:
     ask_weights: Array
     """For each label with no name, the weight of a question about it."""
     conventions: Conventions
-    error_ratio: float
+    base: Bundle | None
+    """The bundled reader that it started from."""
 
     @classmethod
     def start(
@@ -66,10 +69,24 @@ class AdaptedWrapper:
         if shape:
             paths = [path if path and any(shape.blank(kind, path) for kind in shape.kinds) else None for path in paths]
             conventions = conventions.with_shape(shape, filter(None, paths))
-        wrapper = Wrapper(inventory, base.weights if base else (), ROOM if base else ROOM_UNAIDED, VERBATIM)
+        weights, room, network = (base.weights, ROOM, base.network) if base else ((), ROOM_UNAIDED, None)
+        wrapper = Wrapper(inventory, weights, room, VERBATIM, network)
         wrapper.run_in = any(passage.is_run_in(record) for passage in passages for record in passage.whole)
         ask_weights = np.array([DECLINED ** alignment.declined[path] for path in inventory.index])
-        return cls(wrapper, alignment.names, kinds, paths, ask_weights, conventions, ERROR_RATIO if base else 1)
+        return cls(wrapper, alignment.names, kinds, paths, ask_weights, conventions, base)
+
+    @property
+    def calibration(self) -> Mapping[str, float]:
+        """Empty, unless one was fitted."""
+        return self.base.calibration if self.base else {}
+
+    @property
+    def rough_calibration(self) -> Mapping[str, float]:
+        return ROUGH_CALIBRATION | {"bias": ROUGH_BIAS if self.base else 0}
+
+    def decode(self, words: Array, constraints: Array) -> tuple[Array, Array]:
+        """A `PREDICTION` for each word and a `PLACE` for each record."""
+        return decode_nested(self.wrapper, words, constraints, self.under, self.base.costs if self.base else None)
 
     @property
     def named_kinds(self) -> list[str]:

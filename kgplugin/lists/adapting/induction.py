@@ -39,7 +39,7 @@ def _matched(wrapper: Wrapper, words: Array) -> tuple[float, int]:
     return float(predictions["p"] @ predictions["size"]), max(1, int(predictions["size"].sum()))
 
 
-def _from_bundle(passages: Sequence[Passage], shape: Shape, base: Bundle) -> AdaptedWrapper:
+def from_bundle(passages: Sequence[Passage], shape: Shape, base: Bundle) -> AdaptedWrapper:
     same = {name: name for name in (*base.inventory.kinds, *base.inventory.index)}
     paths = {unindexed(field.path) for passage in passages for record in passage.records for field in record.fields}
     alignment = align(base, passages) if paths - same.keys() else Alignment()
@@ -77,7 +77,7 @@ def _best_match(passages: Sequence[Passage], shape: Shape | None, sample: Array)
 def induce(passages: Sequence[Passage], shape: Shape | None, sample: Array) -> AdaptedWrapper | None:
     """A wrapper for a text, of which `sample` is some words. None if there is nothing to go by."""
     if shape and (name := bundled_name_for(shape)):
-        adapted = _from_bundle(passages, shape, bundle(name))
+        adapted = from_bundle(passages, shape, bundle(name))
     elif any(record.fields for passage in passages for record in passage.records):
         adapted = _best_match(passages, shape, sample)
     else:

@@ -11,7 +11,6 @@ from kgplugin.lists.adapting.passages import Passage
 from kgplugin.lists.kernel import Array
 from kgplugin.lists.model.tags import BREAK, EXACTLY, FIRST_LEAF, GO_ON, NO_VALUE
 from kgplugin.lists.model.wrapper import Rates, Wrapper
-from kgplugin.lists.nesting.beam_search import decode_nested
 
 SAMPLES, SAMPLE = 3, 550
 """The parts of a long text that are read, and the words in each."""
@@ -41,5 +40,5 @@ def self_train(adapted: AdaptedWrapper, passage: Passage) -> None:
     for sample in passage.samples(SAMPLES, SAMPLE):
         wrapper, constraints = adapted.wrapper, adapted.constraints(sample, learning=True)
         wrapper.reseed()  # or else any new example would change which features are hidden, and so other records
-        predictions, _ = decode_nested(wrapper, sample.words, constraints, adapted.under)
+        predictions, _ = adapted.decode(sample.words, constraints)
         wrapper.decode(sample.words, _pseudo_labels(wrapper, predictions, constraints), RATES)

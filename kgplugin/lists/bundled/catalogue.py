@@ -11,10 +11,10 @@ import numpy as np
 
 from kgplugin.errors import InputError
 from kgplugin.lists.bundled.conventions import Conventions
-from kgplugin.resources import ONTOLOGIES
+from kgplugin.resources import ONTOLOGIES, user_readers
 from kgplugin.shapes import Shape
 
-FORMAT = 2
+FORMAT = 3
 """Of the weights file."""
 
 
@@ -29,7 +29,8 @@ def conventions_of(name: str) -> Conventions:
 
 
 def weights_path(name: str) -> Path:
-    return ONTOLOGIES / name / "reader.npz"
+    """The user's own build of a reader, if there is one, or else the one that is installed."""
+    return user_readers().get(name, ONTOLOGIES / name / "reader.npz")
 
 
 def header_of(path: Path) -> dict[str, Any]:

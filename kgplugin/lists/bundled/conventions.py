@@ -51,6 +51,8 @@ class Conventions:
     infers: bool = True
     """A reader with no shape infers nothing from context, unless an example does."""
     books: Mapping[str, int] = field(default_factory=dict)
+    network: bool = False
+    """Whether the reader is built with a context network."""
 
     def under(self, kinds: Sequence[str]) -> Array:
         """Which of these kinds may be listed under which, by their moves. Column 0 says whether under any."""

@@ -30,6 +30,8 @@ LEAST_ERROR = 0.01
 """A smaller error teaches nothing, which keeps the table small."""
 FIRST_ACCUMULATED, MOST_ACCUMULATED = 0.5, 50
 """AdaGrad's sum of squared errors: for a new feature, and at most for a stored one, which examples must still move."""
+LEAST_PRIOR, NEW_MOVE_PRIOR = -6.0, -2.0
+"""The most that the network can count against a move, so that an example can overrule it; and against a user's move."""
 _SCATTER = (0x2545F4914F6CDD1D, 0x5851F42D4C957F2D, 0x369DEA0F31A53F85, 0x27BB2EE687B0B0FD)
 """Odd numbers, one for each of the `ATOMS`, that spread values over the high bits of a key."""
 
@@ -89,6 +91,8 @@ class Classifier(NamedTuple):
     probabilities: Array
     """The probability of each move at the last choice, among those that were `possible`."""
     possible: Array
+    prior: Array
+    """What the network adds to the score of each move."""
 
     @classmethod
     def of(cls, features: Features, parts: Array, known: Weights | None, room: int, verbatim: float) -> "Classifier":
@@ -126,6 +130,7 @@ class Classifier(NamedTuple):
             np.zeros(width, np.float32),
             np.zeros(len(parts), np.float32),
             np.ones(len(parts), np.bool_),
+            np.zeros(len(parts), np.float32),
         )
 
     def weights(self, most: int) -> Weights:
@@ -212,6 +217,16 @@ def _add_up(model: Classifier, cells: Array, dropout: float) -> None:
 
 
 @kernel
+def set_prior(model: Classifier, scores: Array) -> None:
+    """Take the network's scores at one word, counted from the best of the possible moves. There may be none."""
+    best = np.float32(-1e9)
+    for move in range(len(scores)):
+        best = max(best, scores[move]) if model.possible[move] else best
+    for move in range(len(model.prior) if len(scores) else 0):
+        model.prior[move] = max(scores[move] - best, LEAST_PRIOR) if move < len(scores) else NEW_MOVE_PRIOR
+
+
+@kernel
 def _score(model: Classifier, cells: Array, dropout: float) -> None:
     _add_up(model, cells, dropout)
     sums, p = model.sums, model.probabilities
@@ -222,7 +237,7 @@ def _score(model: Classifier, cells: Array, dropout: float) -> None:
             score = np.float32(0)
             for place in range(model.parts.shape[1]):
                 score += sums[model.parts[move, place]]
-            score /= np.float32(1 - dropout)
+            score = score / np.float32(1 - dropout) + model.prior[move]
         p[move], best = score, max(best, score)
     for move in range(len(p)):
         behind = p[move] - best

@@ -12,6 +12,7 @@ from pathlib import Path
 import numpy as np
 
 from kgplugin.lists.model.fitting import labelled_sequence
+from kgplugin.lists.model.network_inputs import keys_of
 from kgplugin.lists.model.wrapper import Inventory, Label, Rates, Wrapper
 from kgplugin.lists.tokens.cue_words import Cue, cue_table
 
@@ -32,12 +33,14 @@ _PATHS = (
 
 
 @cache
-def feature_hash() -> str:
+def feature_hash(with_network: bool = False) -> str:
     cues = cue_table({Cue(*cue.split(".")): [cue.split(".")[1]] for cue in _CUES.split()})
     inventory = Inventory(("A", "B"), tuple(Label.among(path, _PATHS) for path in _PATHS), "Spouse.Name")
     probe, wrapper = Path(__file__).with_name("probe.txt").read_text(encoding="utf-8"), Wrapper(inventory, room=4000)
+    words, constraints = labelled_sequence(probe, cues, inventory)
+    inputs = [keys_of(words).ravel()] if with_network else []
     # At so low a rate every move stays a surprise, so each key that fires is entered, whatever the rounding.
-    wrapper.decode(*labelled_sequence(probe, cues, inventory), Rates(1e-9, 1e-9))
+    wrapper.decode(words, constraints, Rates(1e-9, 1e-9))
     keys = [np.unique(classifier.slots >> 24) for classifier in wrapper.classifiers]
     columns = [parts.ravel() for parts in inventory.parts]
-    return hashlib.sha256(np.concatenate(keys + columns).astype("<i8").tobytes()).hexdigest()[:16]
+    return hashlib.sha256(np.concatenate(keys + columns + inputs).astype("<i8").tobytes()).hexdigest()[:16]

@@ -4,17 +4,27 @@ The classifier runs at every line, and inside a line wherever a run-in record co
 """
 
 from kgplugin.lists.kernel import Array, Row, kernel
-from kgplugin.lists.model.classifier import Classifier, by_chance, classify
+from kgplugin.lists.model.classifier import Classifier, by_chance, classify, set_prior
 from kgplugin.lists.model.start_features import arrive, event_bit, look_around, remember_move, remember_word
 from kgplugin.lists.model.tags import BREAK, EXACTLY, FIRST_KIND, FURNITURE, GO_ON, LEAD_IN, PROSE
 from kgplugin.lists.tokens.cue_words import KIN, LEAD, cue_id
-from kgplugin.lists.tokens.scanning import CAPITALISED, COMMA, INITIAL, LONG_DASH, MIXED, SEMICOLON, SHORT_STOP
+from kgplugin.lists.tokens.scanning import BLANK, CAPITALISED, COMMA, INITIAL, LONG_DASH, MIXED, SEMICOLON, SHORT_STOP
 
 SLIPS = 0.4
 """In training the memory of a kind is sometimes wrong, as it is in reading, so that one slip does not spread."""
 SUREST_KIND = 0.98
 """A choice of kind rests on the one before it, which `nesting` may change."""
+SUGGESTED = 2.5
+"""A start is considered wherever the network scores it less than this below going on."""
 _AND, _CHILD, _IS = map(cue_id, ("and", "child", "is"))
+
+
+@kernel
+def _is_suggested(scores: Array) -> bool:
+    suggested = False
+    for move in range(LEAD_IN, len(scores)):
+        suggested |= scores[move] > scores[GO_ON] - SUGGESTED
+    return suggested
 
 
 @kernel
@@ -66,7 +76,7 @@ def _keep_alternatives(prediction: Row, p: Array, allowed: Array) -> None:
 @kernel
 def find_starts(
     classifier: Classifier, allowed: Array, words: Array, cells: Array, constraints: Array, predictions: Array,
-    lasts: Array, run_in: bool, rate: float, dropout: float,
+    scores: Array, lasts: Array, run_in: bool, rate: float, dropout: float,
 ) -> None:  # fmt: skip
     """Decide what starts at each word. `run_in` says that a record may start after any punctuation."""
     state, anchors = classifier.state[0], classifier.anchors
@@ -85,9 +95,12 @@ def find_starts(
         arrive(words, at, state)
         # Training starts no prose where reading would not look for it, or the two would go on in different states.
         required = wanted >= BREAK and wanted != EXACTLY + GO_ON and not (rate and wanted == EXACTLY + PROSE)
-        if word.breaks or required or _could_start(words, at, state, run_in):
+        if word.breaks or required or _is_suggested(scores[at]) or _could_start(words, at, state, run_in):
             look_around(words, at, anchors, lasts, state)
-            classifier.possible[PROSE], classifier.possible[FURNITURE] = state.open != PROSE, word.breaks > 0
+            trailing_dash = word.form == BLANK and not word.breaks and wanted != EXACTLY + PROSE
+            classifier.possible[PROSE] = state.open != PROSE and not trailing_dash
+            classifier.possible[FURNITURE] = word.breaks > 0
+            set_prior(classifier, scores[at])
             wanted = EXACTLY + GO_ON if wanted == EXACTLY + PROSE and state.open == PROSE else wanted
             move, prediction.p_start = classify(classifier, cells, allowed[wanted], rate, dropout)
             prediction.start, skipping = move, move == FURNITURE

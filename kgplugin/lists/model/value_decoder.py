@@ -2,7 +2,7 @@
 
 from kgplugin.lists.kernel import Array, kernel
 from kgplugin.lists.model import value_features as features
-from kgplugin.lists.model.classifier import HIDDEN, Classifier, classify
+from kgplugin.lists.model.classifier import HIDDEN, Classifier, classify, set_prior
 from kgplugin.lists.model.tags import FIRST_KIND, FIRST_LEAF, FURNITURE, GO_ON, LEAD_IN, NO_VALUE
 from kgplugin.lists.tokens.cue_words import EVENT
 from kgplugin.lists.tokens.scanning import LOWERCASE, OPENS, YEAR
@@ -15,11 +15,19 @@ _FIRST = features.ANCHORS.split().index("first")
 
 @kernel
 def _choose_path(
-    paths: Classifier, allowed: Array, cells: Array, labels: Array, leaf: int, rate: float, dropout: float
+    paths: Classifier,
+    allowed: Array,
+    cells: Array,
+    scores: Array,
+    labels: Array,
+    leaf: int,
+    rate: float,
+    dropout: float,
 ) -> tuple[int, float, int]:
     """The best label of a leaf, its probability, and the second best."""
     for label in range(len(labels)):
         paths.possible[label] = labels[label].leaf == leaf
+    set_prior(paths, scores)
     best, p = classify(paths, cells, allowed, rate, dropout)
     rival = best
     for label in range(len(labels)):
@@ -31,8 +39,8 @@ def _choose_path(
 @kernel
 def _read_record(
     values: Classifier, paths: Classifier, value_rows: Array, path_rows: Array, labels: Array,
-    words: Array, cells: Array, constraints: Array, predictions: Array, start: int, end: int,
-    rate: float, dropout: float,
+    words: Array, cells: Array, constraints: Array, predictions: Array, value_scores: Array, path_scores: Array,
+    start: int, end: int, rate: float, dropout: float,
 ) -> None:  # fmt: skip
     state = values.state[0]
     for slot in range(len(values.values)):
@@ -58,6 +66,7 @@ def _read_record(
         features.place_anchors(words, at, start, end, values.anchors)
         remark = word.bracket & OPENS and word.form == LOWERCASE and words[at - 1].form == YEAR
         values.possible[GO_ON] = state.open > 0 and (not remark or wanted.value != 0)
+        set_prior(values, value_scores[at])
         move, p = classify(values, cells, value_rows[wanted.value], rate, dropout)
         move = NO_VALUE if move == GO_ON and not state.open else move
         if move == GO_ON:
@@ -82,7 +91,8 @@ def _read_record(
             paths.values[slot] = values.values[slot]
         for index in range(len(paths.anchors)):
             paths.anchors[index] = values.anchors[index]
-        label, p, rival = _choose_path(paths, path_rows[wanted.label], cells, labels, move - FIRST_LEAF, rate, dropout)
+        allowed, leaf = path_rows[wanted.label], move - FIRST_LEAF
+        label, p, rival = _choose_path(paths, allowed, cells, path_scores[at], labels, leaf, rate, dropout)
         prediction.size, prediction.label, prediction.rival = 1, label, rival
         prediction.p *= p * (1 if wanted.label else sure)
         values.parts[move, -1] = paths.parts[label, -1] = AGAIN
@@ -95,14 +105,15 @@ def _read_record(
 @kernel
 def find_values(
     values: Classifier, paths: Classifier, value_rows: Array, path_rows: Array, labels: Array,
-    words: Array, cells: Array, constraints: Array, predictions: Array, rate: float, dropout: float,
+    words: Array, cells: Array, constraints: Array, predictions: Array, value_scores: Array, path_scores: Array,
+    rate: float, dropout: float,
 ) -> None:  # fmt: skip
     """Decode each record and lead-in that `find_starts` found; while learning, only those that have a label."""
     start, wanted = 0, False
     for at in range(1, len(words)):
         if predictions[at].start > FURNITURE or at == len(words) - 1:
             if predictions[start].start >= LEAD_IN and (wanted or not rate):
-                table = words, cells, constraints, predictions
+                table = words, cells, constraints, predictions, value_scores, path_scores
                 _read_record(values, paths, value_rows, path_rows, labels, *table, start, at, rate, dropout)
             start, wanted = at, False
         wanted |= constraints[at].value != 0

@@ -1,4 +1,4 @@
-"""A wrapper: the kinds and paths that a reader can give, and the three classifiers that give them."""
+"""A wrapper: the kinds and paths that a reader can give, the three classifiers that give them, and their network."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,6 +10,7 @@ import numpy as np
 from kgplugin.lists.kernel import Array
 from kgplugin.lists.model import start_decoder, start_features, value_decoder, value_features
 from kgplugin.lists.model.classifier import Classifier, Weights, parts_table
+from kgplugin.lists.model.network import Network
 from kgplugin.lists.model.tags import FIRST_KIND, FIRST_LEAF, PREDICTION, allowed
 from kgplugin.lists.tokens.scanning import WORD
 
@@ -83,9 +84,13 @@ class Wrapper:
     run_in = False
     """Whether a record may start after any punctuation, as the examples of a run-in list do."""
 
-    def __init__(self, inventory: Inventory, known: Sequence[Weights] = (), room: int = 0, verbatim: float = 0) -> None:
+    def __init__(
+        self, inventory: Inventory, known: Sequence[Weights] = (), room: int = 0, verbatim: float = 0,
+        network: Network | None = None,
+    ) -> None:  # fmt: skip
         """`room` is for features that are still to be learned, and `verbatim` the rate for word identity."""
-        self.inventory = inventory
+        self.inventory, self.network = inventory, network
+        self._scored: tuple[Array, list[Array]] = None, []
         tables = zip(FEATURES, inventory.parts, known or (None, None, None), strict=True)
         self.classifiers = [Classifier.of(*table, room, verbatim) for table in tables]
 
@@ -93,10 +98,17 @@ class Wrapper:
         for classifier in self.classifiers:
             classifier.counters[1] = 1
 
+    def scores(self, words: Array) -> list[Array]:
+        """The network's, for each classifier. Those of the last table are kept, since decoding mends its marks."""
+        if self._scored[0] is not words:
+            scores = self.network.scores(words) if self.network else [np.zeros((len(words), 0), np.float32)] * 3
+            self._scored = words, scores
+        return self._scored[1]
+
     def find_starts(self, words: Array, constraints: Array, rates: Rates = READING) -> Array:
         """A `PREDICTION` row for each word, with its start filled in."""
         classifier, predictions = self.classifiers[0], np.zeros(len(words), PREDICTION)
-        table = words, _cells(words), constraints, predictions
+        table = words, _cells(words), constraints, predictions, self.scores(words)[0]
         lasts, rows = np.zeros(len(self.inventory.kinds) + 1, start_features.LAST), allowed(len(classifier.parts))
         start_decoder.find_starts(classifier, rows, *table, lasts, self.run_in, rates.starts, rates.dropout)
         return predictions
@@ -107,7 +119,12 @@ class Wrapper:
 
     def find_values(self, words: Array, constraints: Array, predictions: Array, rates: Rates = READING) -> Array:
         """Fill in the values and paths of the records whose starts are in `predictions`."""
-        (_, values, paths), table = self.classifiers, (words, _cells(words), constraints, predictions)
+        _, values, paths = self.classifiers
+        scores = self.scores(words)
+        value_scores, path_scores = (
+            self.network.given_starts(scores, predictions["start"]) if self.network else scores[1:]
+        )
+        table = words, _cells(words), constraints, predictions, value_scores, path_scores
         rows = allowed(len(values.parts)), allowed(len(paths.parts))
         value_decoder.find_values(values, paths, *rows, self.inventory.rows, *table, rates.values, rates.dropout)
         return predictions

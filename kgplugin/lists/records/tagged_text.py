@@ -10,15 +10,12 @@ import numpy as np
 from kgplugin.lists.adapting.adapted_wrapper import AdaptedWrapper
 from kgplugin.lists.kernel import Array
 from kgplugin.lists.model.tags import FIRST_KIND, FURNITURE
+from kgplugin.lists.records.confidence import IN_STRANGE_TEXT, evidence, is_strange, plain_evidence, probability
 from kgplugin.lists.records.path_indexes import numbered
 from kgplugin.lists.tokens.cue_words import cue_id
 from kgplugin.lists.tokens.scanning import OPENS, ORDINAL
-from kgplugin.records import Field
+from kgplugin.records import Field, Span
 
-SLOPE = 0.7
-"""Calibration: the slope of the real log odds against the wrapper's."""
-USUAL_DOUBT, USUAL_VALUES = 0.06, 50
-"""Calibration: a mean doubt above the first lowers every confidence. The second is that prior's weight, in values."""
 WEAK = 0.35
 """A value that is less likely than this gives way to a firmer one of its path."""
 MOST_FIELDS = 200
@@ -65,16 +62,32 @@ class TaggedText:
         return self.predictions["label"][self.firsts]
 
     @cached_property
+    def evidence(self) -> dict[str, Array]:
+        return evidence(self.predictions, self.firsts, self.segments)
+
+    @cached_property
     def confidences(self) -> Array:
-        """The calibrated probability that each value is right."""
-        return self.calibrated(self.predictions["p"][self.firsts])
+        """The calibrated probability that each value is right. It is 1 for a value that the user has labelled."""
+        weights = self.adapted.calibration or self.adapted.rough_calibration
+        offsets = np.array([weights.get(path, 0) for path in self.adapted.wrapper.inventory.index])[self.labels]
+        return np.where(self.predictions["p"][self.firsts] < 1, probability(weights, self.evidence, offsets), 1)
 
     def calibrated(self, p: Array) -> Array:
-        """Real pages are harder than those that a wrapper is trained on."""
-        doubt = np.sum(1 - self.predictions["p"][self.firsts]) / USUAL_DOUBT
-        error_ratio = self.adapted.error_ratio * ((doubt + USUAL_VALUES) / (len(self.firsts) + USUAL_VALUES)) ** 0.5
-        right, wrong = p.astype(float) ** SLOPE, np.maximum(0, 1 - p) ** SLOPE * error_ratio
-        return right / (right + wrong)
+        """Roughly, for a probability that is not of a value."""
+        columns = plain_evidence(p, self.predictions["p"][self.firsts])
+        return np.where(p < 1, probability(self.adapted.rough_calibration, columns), 1)
+
+    @cached_property
+    def strange(self) -> Array:
+        """Whether each value is in a stretch that the reader cannot read. Only a fitted calibration can tell."""
+        return is_strange(self.confidences) & bool(self.adapted.calibration)
+
+    @cached_property
+    def unread(self) -> tuple[Span, ...]:
+        """Those stretches, each from its first value to its last."""
+        edges = np.flatnonzero(np.diff(self.strange, prepend=False, append=False)).tolist()
+        starts, ends = self.spans
+        return tuple((starts[low], ends[high - 1]) for low, high in zip(edges[::2], edges[1::2], strict=True))
 
     @cached_property
     def bounds(self) -> Array:
@@ -130,6 +143,7 @@ class TaggedText:
     def fields(self) -> list[Field]:
         """One for each value. Its path may be empty."""
         p = self.confidences * np.where(self.in_unnamed_kind, OTHER_KIND, 1)
+        p = np.where(self.strange & (p < 1), np.minimum(p, IN_STRANGE_TEXT), p)
         return Field.many(self.paths, *self.spans, np.where(p < 1, np.minimum(p.round(3), 0.999), 1).tolist())
 
     @cached_property

@@ -9,9 +9,10 @@ from kgplugin.lists.tokens.characters import DASH, DIGIT, LOWER, NEWLINE, PAGE, 
 from kgplugin.lists.tokens.cue_words import DITTO, LEAD, MONTH, look_up, spelling
 
 WORD = row_type("""
-    start end word form length cue role sym value abbreviation feminine tail dotted gap mark bracket breaks indent
+    start end word prefix suffix form length cue role sym value abbreviation feminine tail dotted
+    gap mark bracket breaks indent
     unit inside next back clause size section coming sequence series fullness ahead paging generation""")
-"""The first line is filled here, the second by `units` and `layout`."""
+"""The first two lines are filled here, the third by `units` and `layout`."""
 
 (
     NOTHING, LOWERCASE, LETTER, CAPITALISED, CAPITALS, INITIAL, ROMAN, SMALL_ROMAN,
@@ -129,6 +130,7 @@ def _form(letters: Array, size: int, digits: int, capitals: int, capital: bool) 
 def _describe(word: Row, lexicon: Array, letters: Array, size: int, looks: int) -> None:
     """Fill in what the spelling says. `looks` is the word's form, and is given its cue here."""
     word.word, word.form, word.length = spelling(letters, 0, size, -1), looks, min(size, 8)
+    word.prefix, word.suffix = spelling(letters, 0, min(size, 3), -1), spelling(letters, max(0, size - 3), size, -1)
     word.sym, word.feminine = looks, letters[size - 1] == ord("a")
     if looks < DAY or looks == SIGN or (looks == MIXED and size > 2):
         slot, damaged = look_up(lexicon, letters, size, word.word)

@@ -29,6 +29,7 @@ from kgplugin.store.loading.carrying import Carrier
 from kgplugin.store.loading.placement import Choices, Placement, placement
 from kgplugin.store.loading.reports import Report
 from kgplugin.store.loading.sketches import sketch
+from kgplugin.store.loading.unread import unread_notes
 
 
 @dataclass(frozen=True)
@@ -117,7 +118,7 @@ def opened(recipe: Recipe, file: Path | Document) -> Document:
 
 def read(document: Document, shape: Shape, examples: Sequence[Example], plugins: Plugins) -> Reading:
     reading = reader_for(document, shape, examples).read(document.text)
-    return Reading(tuple(plugins.revise_records(document, shape, reading.records)), reading.questions)
+    return replace(reading, records=tuple(plugins.revise_records(document, shape, reading.records)))
 
 
 def target_of(task: Task, document: Document) -> Target:
@@ -196,7 +197,7 @@ def build(task: Task) -> Built:
         report_of(task.name, "replaced" if earlier else "new", entry),
         refused=tuple(map(str, facts.refused)),
         stranded=tuple(map(str, [*stranded, *(fix for fix in corrections if fix.is_stranded(entry))])),
-        notes=notes,
+        notes=notes + unread_notes(task.name, document.text, reading),
     )
     return Built(report, given, target, entry, change.add(entry.written()), tuple(moved.values()), changed)
 
