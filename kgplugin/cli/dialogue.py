@@ -1,15 +1,17 @@
 """The teaching loop in a terminal: show a question, pass on what is typed, and say what changed."""
 
 import re
-import sys
 from abc import ABC, abstractmethod
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
-from contextlib import suppress
+from functools import partial
+from typing import TypeVar
 
 import click
 
-from kgplugin.errors import InputError
+from kgplugin.cli import tree_dialogue
+from kgplugin.cli.terminal import complete_with, printable, typed_line
+from kgplugin.errors import InputError, Queried
 from kgplugin.plurals import counted
 from kgplugin.readers import reader_type
 from kgplugin.records import SURE, Question
@@ -19,6 +21,7 @@ from kgplugin.store.curation.session import Outcome
 LETTERS = "s skips, u undoes, r redoes, q quits, ? helps."
 _WORDS = {"skip": "s", "undo": "u", "redo": "r", "quit": "q", "exit": "q", "help": "?", "h": "?", "y": "", "yes": ""}
 _LINES = re.compile(r"(\d{1,9})(?:-(\d{1,9}))?(?::?\s+([^<]*))?")
+T = TypeVar("T")
 
 
 class Dialogue(ABC):
@@ -43,7 +46,7 @@ class Dialogue(ABC):
     def show(self, question: Question) -> None: ...
 
     @abstractmethod
-    def answer(self, question: Question | None, typed: str) -> tuple[Outcome, str]:
+    def answer(self, question: Question | None, typed: str, force: bool) -> tuple[Outcome, str]:
         """With how it was understood. Nothing typed accepts the guess. `InputError` says what to type instead."""
 
     @abstractmethod
@@ -66,15 +69,17 @@ class Dialogue(ABC):
 
     def run(self) -> None:
         """Until the user quits, the input ends, or Enter is pressed with no question left."""
-        _complete_with(self.completions)
+        complete_with(self.completions)
         click.echo(f"{self.ways}\n{LETTERS}\n\n{self._counts()}")
+        if standing := self.session.standing():
+            click.echo(f"{standing}\n`join A with B`, `part A from B` and `move A under B` mend the tree by name.")
         skipped: set[int] = set()
         question, shown = None, False
         while True:
             if not shown:
                 question = question or next((asked for asked in self.questions if asked.start not in skipped), None)
                 self._pose(question)
-            typed, shown = _typed(), True
+            typed, shown = typed_line(), True
             letter = _WORDS.get(typed.casefold(), typed.casefold())
             if letter == "q" or (question is None and letter in ("", "s")):
                 return
@@ -88,12 +93,21 @@ class Dialogue(ABC):
                 elif letter in ("u", "r"):
                     outcome = self.session.undo() if letter == "u" else self.session.redo()
                     self._report(f"{'Undone' if letter == 'u' else 'Redone'}: {outcome.step.words}", outcome)
+                elif question and question.wording and _is_answer(question, typed):
+                    said = tree_dialogue.yes_or_no(question, typed)
+                    outcome = _insisting(partial(self.session.answer, question, said))
+                    self._report(f"Kept: {outcome.step.words}", outcome)
                 elif (lines := _LINES.fullmatch(typed)) and not lines[3]:
                     question, shown = self._named(lines), False
                     continue
+                elif self.shape.kinship and (command := tree_dialogue.COMMAND.fullmatch(typed)):
+                    outcome = _insisting(partial(self.session.relate, *tree_dialogue.tie_of(self, command)))
+                    self._report(f"Kept: {outcome.step.words}", outcome)
                 else:
                     about = self._named(lines) if lines else question
-                    outcome, understood = self.answer(about, lines[3] if lines else letter and typed)
+                    outcome, understood = _insisting(
+                        partial(self.answer, about, lines[3] if lines else letter and typed)
+                    )
                     self._report(f"Kept: {understood}", outcome)
                     if about in self.questions and any(told.overlaps(*about[:2]) for told in outcome.step.examples):
                         skipped.add(about.start)
@@ -112,6 +126,9 @@ class Dialogue(ABC):
         if question is None:
             click.echo("\nNo question is left. Enter ends; a line's number shows that line, to correct it.")
             return
+        if question.wording:
+            tree_dialogue.show_passages(self, question)
+            return
         document = self.session.document
         page = document.page_at(question.start) if len(document.pages) > 1 else None
         place = f"Line {self.line_at(question.start)}" + (f", on page {page.number} of the scan" if page else "")
@@ -120,6 +137,9 @@ class Dialogue(ABC):
 
     def _report(self, words: str, outcome: Outcome) -> None:
         self.refresh()
+        if outcome.step.correction and (standing := self.session.standing()):
+            click.echo(f"{printable(words)}\n{standing}")
+            return
         changed = counted(len(outcome.changed), reader_type(self.shape).noun)
         click.echo(f"{printable(words)}\n{changed} changed. {self._counts()}")
 
@@ -130,30 +150,17 @@ class Dialogue(ABC):
         return f"{counted(len(records), reader_type(self.shape).noun)}, {doubt}, {left} left."
 
 
-def _typed() -> str:
-    """The end of the input quits. An answer from a pipe is printed, so that the output reads as a dialogue."""
+def _is_answer(question: Question, typed: str) -> bool:
+    """To a worded question. A number names a line, unless a date is asked for."""
+    return not tree_dialogue.COMMAND.fullmatch(typed) and bool(question.guess or not _LINES.fullmatch(typed))
+
+
+def _insisting(step: Callable[..., T]) -> T:
+    """Take a step. One that is queried is taken only if the user then insists."""
     try:
-        typed = input("> ").strip()
-    except EOFError:
-        click.echo()
-        return "q"
-    if not sys.stdin.isatty():
-        click.echo(printable(typed))
-    return typed.removeprefix("\ufeff")
-
-
-def printable(text: str) -> str:
-    """No control character of a document reaches the terminal."""
-    return "".join(character if character.isprintable() else " " for character in text)
-
-
-def _complete_with(words: Callable[[], Sequence[str]]) -> None:
-    def completion(begun: str, index: int) -> str | None:
-        return [*(word for word in words() if word.casefold().startswith(begun.casefold())), None][index]
-
-    if sys.stdin.isatty():
-        with suppress(ImportError):  # Windows has none, and its console edits lines by itself
-            import readline
-
-            readline.set_completer(completion)
-            readline.parse_and_bind("tab: complete")
+        return step(force=False)
+    except Queried as objection:
+        click.echo(f"{printable(str(objection))[:1].upper()}{printable(str(objection))[1:]}. Do it anyway? y or n")
+        if typed_line().casefold() not in ("y", "yes"):
+            raise InputError("Nothing was changed.") from None
+        return step(force=True)

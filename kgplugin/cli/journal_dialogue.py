@@ -34,14 +34,14 @@ class JournalDialogue(Dialogue):
         self._print(self._lines[max(0, at - AROUND) : at + AROUND + 1], asked=self._lines[at])
         click.echo(f"Guess: {self._lines[at].kind}")
 
-    def answer(self, question: Question | None, typed: str) -> tuple[Outcome, str]:
+    def answer(self, question: Question | None, typed: str, force: bool) -> tuple[Outcome, str]:
         if question is None:
             raise InputError("Type a line's number first.")
         line = self._lines[self._index(question.start)]
         meant = [name for name in _CLASSES if name.startswith(typed.casefold())] if typed else [line.kind]
         if len(meant) != 1:
             raise InputError(f"Type one of {', '.join(meant or _CLASSES)}. ? explains them.")
-        outcome = self.session.answer(question, [line._replace(kind=meant[0])])
+        outcome = self.session.answer(question, [line._replace(kind=meant[0])], force=force)
         return outcome, f"line {self.line_at(line.start)} is {meant[0]}"
 
     def help(self) -> None:

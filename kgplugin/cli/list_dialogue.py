@@ -6,9 +6,11 @@ from collections.abc import Sequence
 
 import click
 
-from kgplugin.cli.dialogue import Dialogue, printable
+from kgplugin.cli import tree_dialogue
+from kgplugin.cli.dialogue import Dialogue
 from kgplugin.cli.list_answers import AnswerParser, labelled, record_at
 from kgplugin.cli.tables import write_table
+from kgplugin.cli.terminal import printable
 from kgplugin.errors import InputError
 from kgplugin.lists.regexes import regexes_of
 from kgplugin.plurals import counted
@@ -79,11 +81,13 @@ class ListDialogue(Dialogue):
         else:
             click.echo(f"Guess: nothing  ({guess.kind})" if guess else "Guess: prose" if begun else FIRST)
 
-    def answer(self, question: Question | None, typed: str) -> tuple[Outcome, str]:
+    def answer(self, question: Question | None, typed: str, force: bool) -> tuple[Outcome, str]:
         if not (typed or self._has_guess):
             raise InputError("There is no guess yet. Label a record, or type q.")
+        if typed.casefold() == "n" and not any(self.shape.blank(kind, "N") for kind in self.shape.kinds):
+            raise InputError("Say what the words are instead: a field, nothing, or prose. ? helps.")
         parser = AnswerParser(self.text, self.shape, self.reading.records, question)
-        outcome = self.session.teach(*parser.examples(typed), grow=parser.may_grow)
+        outcome = self.session.teach(*parser.examples(typed), grow=parser.may_grow, force=force)
         understood = "; ".join(self._labelled(record) for told in outcome.step.examples for record in told.records)
         return outcome, (understood or "prose") + ". The shape has grown." * bool(outcome.step.edits)
 
@@ -91,7 +95,7 @@ class ListDialogue(Dialogue):
         return f"{_flat(labelled(self.text, record))}  ({record.kind})"
 
     def help(self) -> None:
-        write_table(("type", "to say"), HELP.items())
+        write_table(("type", "to say"), (HELP | (tree_dialogue.HELP if self.shape.kinship else {})).items())
         kinds: dict[tuple[str, ...], list[str]] = {}
         for kind in self.shape.kinds:
             kinds.setdefault(self.shape.paths(kind), []).append(kind)

@@ -37,6 +37,9 @@ class Statements:
     def instances(self, sort: str) -> list[str]:
         return sorted(subject for subject, about in self._about.items() if sort in about.get(TYPE, ()))
 
+    def subjects(self, property: str) -> list[str]:
+        return sorted(subject for subject, about in self._about.items() if property in about)
+
     def texts(self, subject: str, property: str) -> Sequence[str]:
         """Each value's lexical form or IRI."""
         values = about.get(property, ()) if (about := self._about.get(subject)) else ()

@@ -3,10 +3,12 @@
 from kgplugin.facts.annotations import annotation, citation, pages_of
 from kgplugin.facts.dates import Date, parse_date
 from kgplugin.facts.graph import Facts, graph_of
+from kgplugin.facts.impossible import Clash
 from kgplugin.facts.iris import DEFAULT_BASE, INFERRED, READ, Naming, document_of, record_of, span_of
 from kgplugin.facts.kinship import Decision, Doubt, Guesses
 from kgplugin.facts.names import Name, given_key, sex_of, split_name, word_key
 from kgplugin.facts.quads import title_of
+from kgplugin.facts.standing import Standing
 from kgplugin.facts.things import Refusal
 from kgplugin.facts.validation import Violation, validate
 
@@ -14,6 +16,7 @@ __all__ = [
     "DEFAULT_BASE",
     "INFERRED",
     "READ",
+    "Clash",
     "Date",
     "Decision",
     "Doubt",
@@ -22,6 +25,7 @@ __all__ = [
     "Name",
     "Naming",
     "Refusal",
+    "Standing",
     "Violation",
     "annotation",
     "citation",

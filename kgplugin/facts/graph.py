@@ -6,9 +6,11 @@ from dataclasses import dataclass, replace
 from kgplugin.collecting import without_collecting
 from kgplugin.documents import Document
 from kgplugin.errors import InputError
+from kgplugin.facts.impossible import Clash, withhold_impossible
 from kgplugin.facts.iris import Naming, record_of, span_of
 from kgplugin.facts.kinship import Decision, Doubt, Guesses, Ruling, relate, tree_of
 from kgplugin.facts.quads import Quads
+from kgplugin.facts.standing import Standing, standing_of
 from kgplugin.facts.things import Assembly, Refusal
 from kgplugin.facts.validation import validate
 from kgplugin.records import Record, Span
@@ -32,6 +34,9 @@ class Facts:
     """The ties between people that are worth asking about, the most useful first."""
     asserted: tuple[Record, ...] = ()
     """The records as they were written, with the names and the parents that the tree gave them."""
+    clashes: tuple[Clash, ...] = ()
+    """The dates that were withheld as impossible."""
+    standing: Standing | None = None
 
 
 def graph_of(
@@ -91,16 +96,26 @@ def _written(
     assembly = Assembly(document.text, shape, records)
     same: dict[str, str] = {}
     doubts: tuple[Doubt, ...] = ()
+    clashes, standing = list[Clash](), None
     if tree:
         start = naming.records_iri(document.hash, shape.name)
-        same = {start + mention: start + person for mention, person in relate(assembly, tree, rulings).items()}
-        doubts = tuple(
-            doubt._replace(mentions=(start + doubt.mentions[0], start + doubt.mentions[1])) for doubt in tree.doubts
+        joined = relate(assembly, tree, rulings)
+        same = {start + mention: start + person for mention, person in joined.items()}
+        clashes, untied = withhold_impossible(
+            assembly.things, rulings, guesses.settled if guesses else [(0, len(document.text))]
         )
+        ranked = sorted([*tree.doubts, *untied], key=lambda doubt: -doubt.gain)
+        doubts = tuple(
+            doubt._replace(mentions=(start + doubt.mentions[0], start + doubt.mentions[1])) for doubt in ranked
+        )
+        standing = standing_of(assembly.things, ranked, joined)
     quads = Quads(document, shape, naming)
     nquads, count = quads.finished(assembly.things)
     for thing in assembly.things:  # with no cycle left, all is freed at once and the collector has nothing to walk
         thing.links.clear()
     written = len(records) - sum(refusal.field is None for refusal in assembly.refused)
     refused = tuple(assembly.refused)
-    return Facts(quads.graph, nquads, count, written, quads.read, quads.inferred, refused, same, doubts, tuple(records))
+    facts = Facts(
+        quads.graph, nquads, count, written, quads.read, quads.inferred, refused, same, doubts, tuple(records)
+    )
+    return replace(facts, clashes=tuple(clashes), standing=standing)

@@ -95,6 +95,11 @@ class Quads:
             self._cite(subject, value.blank.property, value, False)
         for field in thing.contradicted:
             add(f"<{self._iri}#char={field.start},{field.end}> <{KG}contradicts> {subject}")
+        for value, problem in thing.withheld:
+            assert value.field
+            add(f"<{self._iri}#char={value.field.start},{value.field.end}> <{KG}withheldFrom> {subject}")
+            self._describe_span(value.field, "printed", quoted(value.text))
+            self._describe_span(value.field, "problem", quoted(problem))
 
     def _add_named(self, subject: str, property: str, value: Value, index: int) -> None:
         """A value that must be an IRI, and that the shape gives no form."""

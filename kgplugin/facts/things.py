@@ -17,9 +17,9 @@ from kgplugin.facts.iris import step_key
 from kgplugin.facts.values import Misfit, is_plain, quoted, term_for, written
 from kgplugin.records import Field, Record
 from kgplugin.shapes import Blank, Form, Shape, steps_of
-from kgplugin.shapes.vocabulary import KG
+from kgplugin.shapes.vocabulary import KG, SDO
 
-LISTED_UNDER = KG + "listedUnder"
+LISTED_UNDER, NAME = KG + "listedUnder", SDO + "name"
 
 
 class Refusal(NamedTuple):
@@ -59,7 +59,10 @@ class Thing:
     """Other printings of an at-most-one value: cited, not asserted."""
     contradicted: list[Field] = field(default_factory=list)
     """Fields that disagree with what is asserted."""
+    withheld: list[tuple[Value, str]] = field(default_factory=list)
+    """Dates that cannot be true of this person, each with the reason."""
     hedge: str = ""
+    """What the book says against a person's tie to the parents, or against a marriage."""
     under: "Thing | None" = None
     """The thing of the record that this one is listed under."""
 
@@ -131,6 +134,9 @@ class Assembly:
                         holders[things[suffix]] = (at, blank)
                     at = things[suffix]
                 self._put(at, value)
+                if labelled.hedge and route.blank.property == NAME and at in holders and self.shape.kinship:
+                    holder = holders[at][0]  # a hedge on a relative's name doubts the tie
+                    holder.hedge = holder.hedge or labelled.hedge
         if record.parent in self._roots:
             thing.under = self._roots[record.parent]
         if kept := self._complete(thing, holders):

@@ -105,4 +105,4 @@ def _keep(kg: "KnowledgeGraph", said: list[tuple[str, tuple[str, str]]], known: 
         if kinds.setdefault(frozenset(pair), kind) != kind:
             raise InputError(f"{pair[0]} and {pair[1]} cannot be both the same and different")
     for kind, pair in said:
-        kg.correct(kind, *pair)
+        kg.correct(kind, *pair, force=True)

@@ -22,6 +22,7 @@ from kgplugin.store.catalogue.shapes import ShapeName, is_reachable
 from kgplugin.store.catalogue.state import kept_state, state_change
 from kgplugin.store.curation.correcting import correction_of
 from kgplugin.store.curation.history import undone_removed
+from kgplugin.store.curation.objections import check_dates, check_relatives
 from kgplugin.store.curation.questions import Answer, merged
 from kgplugin.store.curation.review import ReviewItem, review_queue
 from kgplugin.store.curation.session import BEHIND, Outcome, Session
@@ -265,6 +266,8 @@ class KnowledgeGraph(LoadedGraphs):
 
     def amend(self, correction: Correction, change: Change, made: bool, force: bool = True) -> None:
         """Write a change of corrections together with the facts that follow from it."""
+        if made:
+            check_relatives(self, correction, force)
         graph, *others = {anchor.graph for anchor in correction.anchors}
         entry = self._catalogue.entry(graph) if graph and not others else None
         if entry is None:
@@ -282,6 +285,8 @@ class KnowledgeGraph(LoadedGraphs):
         )
         task = Task(recipe, entry.file_name, self._document(entry), nominees=(entry,), corrections=corrections)
         built = build(replace(task, reading=reading))
+        if not force:
+            check_dates(correction, self.basis(entry).clashes, built.clashes)
         self.backend.commit(with_links_revised(self.backend, change.add(built.change)))
         return self._plugins.tell("graph_loaded", built.entry)
 

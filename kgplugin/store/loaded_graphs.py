@@ -11,7 +11,7 @@ from kgplugin import facts
 from kgplugin.documents import Document
 from kgplugin.examples import Example
 from kgplugin.facts import DEFAULT_BASE, Naming, Violation
-from kgplugin.records import Reading, Record
+from kgplugin.records import SURE, Reading, Record
 from kgplugin.shapes import Shape
 from kgplugin.store.backends.folder import Folder
 from kgplugin.store.catalogue.corrections import Corrected, Correction, kept_corrections
@@ -133,13 +133,20 @@ class LoadedGraphs(TripleStore):
     def _stored_records(self, entry: Entry, doubtful: bool, *_cache_key: object) -> list[StoredRecord]:
         corrected, basis, naming = self.corrected(entry), self.basis(entry), self.naming(entry.graph)
         refused, stored = set(() if doubtful else basis.refused), []
-        for record in corrected.reading.records if doubtful else corrected.reading.sure():
+        for record in _revised(corrected.reading.records if doubtful else corrected.reading.sure(), basis.revised):
             if (record.start, None) not in refused:
                 fields = tuple(field for field in record.fields if (record.start, field[:2]) not in refused)
                 iri = naming.record_iri(entry.document, entry.shape, record.start)
                 checked = record.start in corrected.checked
                 stored.append(StoredRecord(iri, record._replace(fields=fields), checked, basis.same.get(iri, iri)))
         return stored
+
+    def person_of(self, mention: str) -> str:
+        """The IRI that has a mention's facts. Empty if a text has lost the mention."""
+        try:
+            return self.basis(self.entry(mention)).same.get(mention, mention) if facts.record_of(mention) else mention
+        except NotFound:
+            return ""
 
     def annotation(self, span: str) -> dict[str, Any]:
         """The Web Annotation of a span's IRI: its text, its citation, and its pages and boxes."""
@@ -160,3 +167,18 @@ class LoadedGraphs(TripleStore):
         """What pySHACL finds wrong in the graphs, each against the shape that made it."""
         shaped = (entry.graph for entry in self.graphs(graphs) if entry.shape)
         return [fault for graph in shaped for fault in facts.validate(self.backend.nquads(graph), self.shape(graph))]
+
+
+def _revised(records: Iterable[Record], revisions: Iterable[Record]) -> list[Record]:
+    """With the records that the tree has added, and the names and parents that it has given."""
+    by_start = {record.start: record for record in records}
+    for revision in revisions:
+        read = by_start.get(revision.start, revision)
+        asserted = {field[:3]: field._replace(confidence=max(field.confidence, SURE)) for field in revision.fields}
+        added = [field for place, field in asserted.items() if all(place != old[:3] for old in read.fields)]
+        fields = [old if old.confidence >= SURE else asserted.get(old[:3], old) for old in read.fields]
+        read = read._replace(fields=(*added, *fields))
+        if revision.parent != read.sure_parent:
+            read = read._replace(parent=revision.parent, parent_confidence=1.0, lead_in=revision.lead_in)
+        by_start[revision.start] = read
+    return [by_start[start] for start in sorted(by_start)]

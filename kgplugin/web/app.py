@@ -3,7 +3,7 @@
 from flask import Flask, Response, jsonify, request
 from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
-from kgplugin.errors import InputError, KgpluginError
+from kgplugin.errors import InputError, KgpluginError, Queried
 from kgplugin.store import NotFound
 from kgplugin.web.endpoint import endpoint
 from kgplugin.web.graph_store import graph_store
@@ -15,7 +15,7 @@ from kgplugin.web.site import Site, site
 from kgplugin.web.workbench import workbench
 
 BLUEPRINTS = (endpoint, graph_store, lookup, jobs, workbench)
-STATUSES = ((NotFound, 404), (InputError, 400), (NotAcceptable, 406), (KgpluginError, 503))
+STATUSES = ((NotFound, 404), (Queried, 409), (InputError, 400), (NotAcceptable, 406), (KgpluginError, 503))
 STATIC_TYPES = {"js": "text/javascript", "css": "text/css", "svg": "image/svg+xml"}
 
 

@@ -11,7 +11,7 @@ BOOK = """
 {Marriage.Place:Eastwick} {Marriage.Spouse.Name:Abigail Penrose}, b. {Marriage.Spouse.Birth.Date:1745}.
   {Name:Caleb}, b. {Birth.Date:1767}, m. {Marriage.Spouse.Name:Hannah Oakes}, of {Marriage.Spouse.Residence:Eastwick}.
     {Name:Lois}, b. {Birth.Date:1792}, d. {Death.Date:1729}.
-  {Name:Ruth}, b. {Birth.Date:1753}.
+  {Name:Ruth}, b. {Birth.Date:1799}.
 """
 ABOUT_PEOPLE = ["people", "children", "descendants", "ancestors", "siblings", "spouses", "family", "implausible"]
 OURS = [*ABOUT_PEOPLE, "people-by-name", "people-by-year", "people-by-place", "provenance", "inferences"]
@@ -35,10 +35,10 @@ def book(graph):
         ("family", {"name": "Caleb"}, "relation", ["child", "parent", "parent", "sibling", "spouse"]),
         ("people-by-name", {"words": "lois THORN"}, "name", ["Lois"]),
         ("people-by-year", {"year": 1766}, "name", ["Abigail Penrose", "Josiah Thorn"]),
-        ("people-by-year", {"from": 1750, "to": 1770, "event": "birth"}, "name", ["Caleb", "Ruth"]),
+        ("people-by-year", {"from": 1750, "to": 1795, "event": "birth"}, "name", ["Caleb", "Lois"]),
         ("people-by-place", {"words": "eastw"}, "event", ["marriage", "marriage", "residence"]),
         ("implausible", {"name": "Lois"}, "problem", ["born in 1792 and died in 1729"]),
-        ("implausible", {"name": "Ruth"}, "printed", ["1753", "1753"]),
+        ("implausible", {"name": "Ruth"}, "printed", ["1799"]),
         ("implausible", {"name": "Caleb"}, "problem", []),
     ],
 )

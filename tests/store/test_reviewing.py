@@ -40,7 +40,7 @@ def test_a_corrected_value_keeps_the_printed_one_and_says_who(memory, graph, iri
         ("value", ["iii. Amos"], {"path": "Occupation", "value": "cooper"}),
         ("delete", ["iii. Amos"], {}),
         ("delete", ["1. Josiah"], {}),
-        ("move", ["iii. Amos", "2. Caleb"], {}),
+        ("move", ["iii. Amos", "2. Caleb"], {"force": True}),
         ("move", ["iii. Amos"], {}),
         ("different", ["i. Caleb", "2. Caleb"], {}),
     ],
@@ -59,7 +59,7 @@ def test_a_correction_survives_reloading_and_can_be_undone(memory, graph, book, 
 
 
 def test_a_moved_child_has_its_new_parent(memory, iri):
-    memory.correct("move", iri("iii. Amos"), iri("2. Caleb"))
+    memory.correct("move", iri("iii. Amos"), iri("2. Caleb"), force=True)
     assert "Caleb Thornbury" in parents(memory, "Amos")
     assert "Josiah Thornbury" not in parents(memory, "Amos")
 

@@ -42,6 +42,7 @@ def test_records_are_moved_deleted_joined_and_split_and_all_is_undone(user, samp
 
     user.row("iv. Lydia").click()
     user.press("m")
+    page.once("dialog", lambda query: query.accept())  # he was eight at her birth
     user.click("2. Caleb", page.get_by_role("dialog"))
     assert "Caleb Thornbury" in parents_of(user, "Lydia")
 

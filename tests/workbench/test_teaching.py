@@ -57,7 +57,7 @@ def test_several_files_are_added_at_once_and_a_bad_one_stops_no_other(user, samp
     user.click("Read them")
     expect(user.page.get_by_role("alert")).to_contain_text(re.compile(r"2 files added\.\s+torn\.pdf"))
     user.click("Close")
-    expect(user.page.get_by_role("rowheader")).to_have_text(["book.txt", "sample.txt"])
+    expect(user.page.get_by_role("rowheader").get_by_role("link")).to_have_text(["book.txt", "sample.txt"])
 
 
 def test_the_keyboard_is_enough_and_offsets_count_code_points(user, write):

@@ -101,12 +101,17 @@ def _follow(loads: Any, total: int | None, verbose: bool) -> list["Report"]:
             reports.append(report)
             refused = report.refused if verbose else report.refused[:SHOWN]
             lines = [f"Error: {report}" if report.error else str(report), *report.notes]
+            lines += [f"  {report.standing}"] if report.standing else []
             lines += [f"  not written: {reason}" for reason in refused]
             if len(refused) < len(report.refused):
                 lines.append(f"  and {len(report.refused) - len(refused):,} more: --verbose lists them")
             lines += [f"  kept, but not found in the new text: {quotation}" for quotation in report.stranded]
             bar.step("\n".join(lines))
     return reports
+
+
+def _doubt(report: "Report") -> tuple[int, int]:
+    return report.standing.gain if report.standing else 0, report.doubtful
 
 
 def _sum_up(reports: list["Report"], store: str | None, shape: str, name: str) -> None:
@@ -126,9 +131,9 @@ def _sum_up(reports: list["Report"], store: str | None, shape: str, name: str) -
     if store:
         at = f"--store {shlex.quote(re.sub(r'//[^/]*@', '//', store))}"
         steps = [f"query {_FIRST_QUERY.get(name, 'provenance')} {at}", f"serve {at}"] if facts else []
-        unsure = [report for report in reports if report.doubtful or report.state == "empty"]
+        unsure = [report for report in reports if any(_doubt(report)) or report.state == "empty"]
         if unsure:
-            worst = max(unsure, key=lambda report: report.doubtful)
+            worst = max(unsure, key=_doubt)
             steps.append(
                 f"teach {shlex.quote(worst.name)} {at}" + f" --shape {shlex.quote(shape)}" * (shape != "family")
             )

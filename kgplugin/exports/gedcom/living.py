@@ -105,6 +105,12 @@ def _has_anothers_birth(person: Person) -> bool:
     return bool(doubts) and all(doubts)
 
 
+def _recent_misprints(person: Person, since: int) -> list[Date]:
+    """A date that was withheld as impossible, of the person or a partner, may yet be the true one."""
+    couple = [person, *(partner for family in person.partner_in for partner in family.partners)]
+    return [date for seen in couple for said in seen.observations for date in said.impossible if date.year >= since]
+
+
 def _latest(dates: list[Date]) -> float:
     return max((date.until or date.year + LEEWAY.get(date.qualifier, 0) for date in dates), default=math.inf)
 
@@ -130,7 +136,7 @@ def _latest_births(
     births: dict[Person | Family, float] = {}
     settled: set[Person] = set()
     for person in tree.people:
-        born = _latest(person.dates(BIRTH) or person.dates(BAPTISM))
+        born = _latest(person.dates(BIRTH) or person.dates(BAPTISM) or _recent_misprints(person, since))
         married = _latest(person.weddings) - YOUNGEST
         if since - WIDEST_GAP <= born < since and _has_anothers_birth(person):
             born += WIDEST_GAP

@@ -9,13 +9,14 @@ from typing import NamedTuple
 from kgplugin.documents import Document, Source, clean
 from kgplugin.exports.statements import Evidence, Statements
 from kgplugin.facts import Date, Name, pages_of, parse_date, record_of, title_of
-from kgplugin.facts.kinship.people import EVENT, NAME, OBSERVATION, PARENT
+from kgplugin.facts.kinship.people import EVENT, NAME, OBSERVATION, PARENT, SURNAME
 from kgplugin.shapes import Blank, Form, Shape
 from kgplugin.shapes.vocabulary import KG, SDO, local_name
 from kgplugin.store import Entry, StoredRecord
 
 COUPLE = SDO + "spouse"
 """Among a marriage's facts, the one that cites where its two people are named together."""
+WITHHELD = KG + "withheldFrom"
 
 Blanks = dict[str, tuple[str, Blank]]
 """By property, the label path and the blank."""
@@ -73,12 +74,20 @@ class Observation:
     """By property."""
     name: Name = field(default_factory=Name)
     hedge: str = ""
-    """Against the tie to the parents."""
+    """Against a person's tie to the parents, or against a marriage."""
     parents: Sequence[str] = ()
     spouses: Sequence[str] = ()
     marriages: Sequence["Observation"] = ()
     entries: Sequence[Citation] = ()
     """The person's own records, each quoted whole."""
+    impossible: Sequence[Date] = ()
+    """The dates that were withheld. They are not written, but one may show that the person is alive."""
+
+    @property
+    def is_renamed(self) -> bool:
+        """Whether a user has corrected the name."""
+        facts = (fact for part in (NAME, SURNAME) for fact in self.facts.get(part, ()))
+        return any(cited.corrected_by for fact in facts for cited in fact.citations)
 
 
 def has_people(shape: Shape) -> bool:
@@ -105,9 +114,14 @@ class Observer:
             entries.setdefault(stored.subject, []).append(self._cite(stored.record.start, stored.record.end))
         ends = {stored.record.start: stored.record.end for stored in self._records}
         graph, marriages, people = self._graph, dict[str, Observation](), []
+        impossible: dict[str, list[Date]] = {}
+        for span in graph.subjects(WITHHELD):
+            for iri in graph.texts(span, WITHHELD):
+                impossible.setdefault(iri, []).extend(filter(None, map(parse_date, graph.texts(span, KG + "printed"))))
         for iri in sorted(graph.instances(OBSERVATION), key=_place):
             person = Observation(iri, self._book, self._facts(iri, self._of_person), entries=entries.get(iri, ()))
             person.name, person.hedge = self._name(person), graph.text(iri, KG + "hedge")
+            person.impossible = impossible.get(iri, ())
             person.parents, person.spouses = graph.texts(iri, PARENT), graph.texts(iri, COUPLE)
             events = sorted(graph.texts(iri, EVENT), key=_place)
             named = [cited for fact in person.facts.get(NAME, ()) for cited in fact.citations] if events else []
@@ -115,6 +129,7 @@ class Observer:
             for event in events:
                 if event not in marriages:
                     marriages[event] = Observation(event, self._book, self._facts(event, self._of_marriage))
+                    marriages[event].hedge = graph.text(event, KG + "hedge")
                 start = _place(event)[0]
                 within = named[bisect_right(starts, start - 1) : bisect_right(starts, ends.get(start, start))]
                 marriages[event].facts.setdefault(COUPLE, []).append(Fact("Marriage", "", within[:1]))

@@ -86,11 +86,12 @@ class Structures:
         yield from self._evidence([fact for fact in person.facts(SEX) if fact.value == person.sex][:1])
 
     def _names(self, observations: list[Observation]) -> Iterator[Line]:
-        """One for each spelling among the books, case and punctuation aside. The fullest is first."""
+        """One for each spelling among the books, case and punctuation aside. First the corrected, or fullest."""
         spellings: dict[tuple[str, str], list[Observation]] = {}
         for seen in observations:
             spellings.setdefault((folded(seen.name.given), folded(seen.name.surname)), []).append(seen)
-        for _, alike in sorted(spellings.items(), key=lambda pair: (not all(pair[0]), -len(pair[1]), -len(pair[0][0]))):
+        fullest = sorted(spellings.items(), key=lambda pair: (not all(pair[0]), -len(pair[1]), -len(pair[0][0])))
+        for _, alike in sorted(fullest, key=lambda pair: not any(seen.is_renamed for seen in pair[1])):
             name = max((seen.name for seen in alike), key=lambda parts: len("".join(parts)))
             if any(name := Name(*(part.replace("/", " ").strip() for part in name[:4]))):
                 facts = [fact for seen in alike for part in (NAME, SURNAME) for fact in seen.facts.get(part, ())]
@@ -120,6 +121,8 @@ class Structures:
             under = [*self._event(family, WEDDING)]
             yield Line("MARR", "", under) if under else Line("MARR", "Y", [*self._evidence(family.facts(COUPLE))])
             yield from self._added(family, "EVEN")
+            hedges = dict.fromkeys(seen.hedge for seen in family.observations if seen.hedge)
+            yield from (Line("NOTE", f'Of the marriage, the source says "{hedge}".') for hedge in hedges)
         listed = (seen.facts.get(NAME, ()) for child in children for seen in child.observations if seen.parents)
         yield from self._evidence([fact._replace(citations=fact.citations[:1]) for facts in listed for fact in facts])
 

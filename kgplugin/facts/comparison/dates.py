@@ -52,13 +52,17 @@ class Period(NamedTuple):
         return self.last < other.first - (other.later > self.later)
 
 
+def years_of(date: Date, qualifier: str = "") -> tuple[int, int]:
+    """The first and the last that it allows."""
+    before, after = _LEEWAY.get(date.qualifier or qualifier, (0, 0))
+    return date.year - before - date.dual, (date.until or date.year) + after
+
+
 @lru_cache(maxsize=1 << 16)
 def period_of(text: str, qualifier: str = "", later: bool = False) -> Period | None:
     if not (date := parse_date(_TIME.sub("", text))):
         return None
-    before, after = _LEEWAY.get(date.qualifier or qualifier, (0, 0))
-    first = date.year - before - date.dual
-    return Period(date.year, date.month, date.day, first, (date.until or date.year) + after, later)
+    return Period(date.year, date.month, date.day, *years_of(date, qualifier), later)
 
 
 def born_at_age(age: str, when: Period | None) -> Period | None:

@@ -33,7 +33,7 @@ def relate(assembly: Assembly, tree: Tree, rulings: Sequence[Ruling] = ()) -> di
     rules.enforce()
     note_partners(mentions)
     for mention in mentions:
-        if mention.parents and not mention.person.surname:
+        if mention.parents:
             share_surnames(mention)
     into = merge(mentions)
     gone = into.keys() | {mention.thing for mention in headings | numbers}
@@ -56,7 +56,7 @@ def _is_only_a_number(mention: Mention) -> bool:
 
 def _read(mentions: list[Mention], headings: set[Mention], tree: Tree, text: str) -> None:
     note_sexes(mentions)
-    surnames, couples = Surnames(mentions), Couples()
+    surnames, couples = Surnames(mentions, text), Couples()
     by_key = {mention.thing.key: mention for mention in mentions}
     second_parents: dict[Mention, Mention] = {}
     for _, group in groupby(mentions, key=lambda mention: mention.thing.record.start):

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from kgplugin.facts.kinship.people import (
+    CORRECTED,
     NAME,
     PARENT,
     RECORD,
@@ -59,15 +60,21 @@ def _merge_person(person: Person, into: dict[Thing, Thing]) -> None:
         # A head says more of a person, and with more care, than a line in a list does.
         in_order = sorted(mentions, key=lambda mention: (mention.role, mention.listed))
         _merge_values(thing, [mention.thing for mention in in_order], named.thing)
-        if others := _other_names(mentions, named):
+        if not named.is_corrected and (others := _other_names(mentions, named)):
             thing.values.setdefault(SDO + "alternateName", [*map(_part, others)])
+        sources = [named] if named.is_corrected else mentions
         name = named.name._replace(
-            given=max(map(_given, mentions), key=_spelt_out),
-            title=next((mention.name.title for mention in (named, *mentions) if mention.name.title), ""),
+            given=max(map(_given, sources), key=_spelt_out),
+            title=next((mention.name.title for mention in (named, *sources) if mention.name.title), ""),
         )
     for property, part in ((GIVEN, in_title_case(name.given)), (TITLE, name.title), (SUFFIX, name.suffix)):
         if part:
             thing.values.setdefault(property, [_part(part)])
+    if person.surname and person.surname.rank == CORRECTED:
+        stated = thing.values.pop(SURNAME, [])
+        thing.variants += [value for value in stated if value.text != person.surname.text]
+        if agreeing := [value for value in stated if value.text == person.surname.text]:
+            thing.values[SURNAME] = agreeing
     if person.surname and SURNAME not in thing.values:
         text = in_title_case(person.surname.text)
         thing.values[SURNAME] = [_implied(SURNAME, quoted(text), person.surname)]
@@ -108,9 +115,14 @@ def _best_named(mentions: list[Mention]) -> Mention:
     birth = mentions[0].person.surname
 
     def worth(mention: Mention) -> tuple[object, ...]:
-        corrected = bool(mention.field and mention.field.corrected_by)
         at_birth = bool(birth and mention.name.surname.casefold() == birth.text.casefold() and not mention.name.married)
-        return corrected, bool(mention.name.surname), at_birth, _spelt_out(mention.name.given), uses[mention.printed]
+        return (
+            mention.is_corrected,
+            bool(mention.name.surname),
+            at_birth,
+            _spelt_out(mention.name.given),
+            uses[mention.printed],
+        )
 
     return max(mentions, key=worth)
 

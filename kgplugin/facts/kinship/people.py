@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from kgplugin.facts.dates import Date
-from kgplugin.facts.names import Name, given_key, word_key
+from kgplugin.facts.names import FEMALE, Name, given_key, word_key
 from kgplugin.facts.things import Thing
 from kgplugin.records import Field
 from kgplugin.shapes.vocabulary import KG, PICO, SDO
@@ -18,7 +18,7 @@ CHILD_NUMBER = KG + "childNumber"
 PARENT, EVENT = SDO + "parent", PICO + "hasLifeEvent"
 RECORD, SPOUSE, NAMED = range(3)
 """How a mention comes to be in the book: as a record, as a spouse, or as someone's parent."""
-STATED, MAIDEN, PRINTED, BY_HABIT, OF_NAMED_FATHER, AS_SPOUSE, OF_LIST, AS_PARENT, GUESSED = range(9)
+CORRECTED, STATED, MAIDEN, PRINTED, BY_HABIT, OF_NAMED_FATHER, AS_SPOUSE, OF_LIST, AS_PARENT, GUESSED = range(-1, 9)
 """What shows a surname, from the surest down. A mother is often named by her husband's."""
 MOST_RELATIVES = 8
 """Parents, spouses or spellings kept for comparing, which bounds the work on a much-mentioned person."""
@@ -132,6 +132,11 @@ class Mention:
         return self.role == RECORD and (self.thing.under is not None or CHILD in self.thing.classes)
 
     @property
+    def is_corrected(self) -> bool:
+        """Whether a user has given its name."""
+        return bool(self.field and self.field.corrected_by)
+
+    @property
     def sex(self) -> str | None:
         return self.person.sex.text if self.person.sex else None
 
@@ -147,7 +152,9 @@ class Mention:
         if name.given:
             _add(self.person.givens, [given_key(name.given)])
         if name.surname:
-            self.person.note_surname(Clue(MAIDEN if name.married else rank, name.surname, self.field, False))
+            is_given = self.is_corrected and (self.role != NAMED or name.married or self.sex != FEMALE)
+            rank = CORRECTED if is_given else MAIDEN if name.married else rank
+            self.person.note_surname(Clue(rank, name.surname, self.field, False))
         if name.married:
             _add(self.person.surnames, [word_key(name.married)])
 

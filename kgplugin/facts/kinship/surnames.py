@@ -10,6 +10,7 @@ from kgplugin.facts.kinship.people import (
     AS_PARENT,
     AS_SPOUSE,
     BY_HABIT,
+    CORRECTED,
     GUESSED,
     MAIDEN,
     NAMED,
@@ -30,7 +31,8 @@ _PATRONYMIC = re.compile("s{0,2}(s|z|zn|zoon|s[eo]n|dr|dochter|dott[ei]r|datter)
 class Surnames:
     """Splits the names of one book. Whether a record's last word is a surname is a habit that the book shows."""
 
-    def __init__(self, mentions: Sequence[Mention]) -> None:
+    def __init__(self, mentions: Sequence[Mention], text: str) -> None:
+        self._text = text
         votes: Counter[tuple[bool, bool]] = Counter()
         self._known: set[str] = set()
         self._surnameless = {child.parents[0] for child in mentions if _has_father_without_surname(child)}
@@ -68,6 +70,8 @@ class Surnames:
         rank: int | None = None
         if mention.person.patronymic or best_fit((word_key(last),), (*theirs,)) >= Fit.ALIKE:
             rank = PRINTED
+        elif mention.is_corrected and self._is_given_as_surname(mention, last, bool(above)):
+            rank = CORRECTED
         elif not above and sex_of_given(last) not in ((MALE, FEMALE) if theirs else (FEMALE,)):
             if self._habit[mention.listed]:
                 rank = BY_HABIT
@@ -77,11 +81,19 @@ class Surnames:
         if heading and above and not mention.person.surname:
             mention.inherit(Clue(STATED, above, heading.field), OF_NAMED_FATHER)
 
+    def _is_given_as_surname(self, mention: Mention, last: str, has_heading: bool) -> bool:
+        """Where the book prints none, the last word of a corrected name is one if it is new, and no first name."""
+        if self._habit[mention.listed] and not has_heading:
+            return sex_of_given(last) != FEMALE
+        printed = self._text[mention.field.start : mention.field.end].split() if mention.field else []
+        return not sex_of_given(last) and best_fit((word_key(last),), (*map(word_key, printed),)) < Fit.ALIKE
+
     @staticmethod
     def _take(mention: Mention, name: Name, rank: int) -> None:
         mention.take_name(name, rank)
         if stated := mention.thing.first(SURNAME):
-            mention.person.note_surname(Clue(STATED, stated.text, stated.field, False))
+            rank = CORRECTED if stated.field and stated.field.corrected_by else STATED
+            mention.person.note_surname(Clue(rank, stated.text, stated.field, False))
 
 
 def _is_patronymic(last: str, father: Name) -> bool:
@@ -111,7 +123,10 @@ def share_surnames(child: Mention) -> None:
             father.inherit(child.person.surname, AS_PARENT)
         elif wife.role == NAMED and wife.name.surname:
             father.inherit(Clue(GUESSED, wife.name.married or wife.name.surname, wife.field), GUESSED)
-    if (his := father.person.surname) and not child.person.surname:
+    his, theirs = father.person.surname, child.person.surname
+    if his and his.field and his.field.corrected_by and theirs and theirs.inferred:
+        child.person.surname = theirs = None
+    if his and not theirs:
         child.inherit(his, GUESSED if his.rank == GUESSED else OF_NAMED_FATHER if father.role == NAMED else OF_LIST)
 
 

@@ -10,7 +10,7 @@ from kgplugin.lists.tokens.cue_words import LEAD, cue_id
 from kgplugin.lists.tokens.scanning import CAPITALISED, CAPITALS, COMMA, DAY, ORDINAL
 from kgplugin.records import Field, Record, Span, unindexed
 
-_ADOPTED, _EXCEPT = cue_id("adopted"), cue_id("except")
+_ADOPTED, _EXCEPT, _HEDGE = cue_id("adopted"), cue_id("except"), cue_id("hedge")
 _SOME = [cue_id(name) for name in ("count", "ordinal", "rank")]
 _REGISTERS = [cue_id(name) for name in ("births", "baptisms", "marriages", "deaths", "burials")]
 
@@ -62,13 +62,22 @@ def _from_heading(tagged: TaggedText, record: Record, segment: int) -> list[Fiel
     return given
 
 
+def _doubts_of_lists(tagged: TaggedText) -> Iterator[int]:
+    """The hedges that open or end a lead-in: "Children, probably:". One within it may be of "perhaps others"."""
+    for at in tagged.outside_values(_HEDGE):
+        segment = tagged.segments_of(at)
+        if tagged.moves[segment] == LEAD_IN and at in (tagged.segments[segment], tagged.segments[segment + 1] - 1):
+            yield at
+
+
 def with_inferred(tagged: TaggedText, fields: list[Field], records: list[Record], segments: list[int]) -> list[Record]:
     """The records with their lead-ins, and the fields that they get from outside."""
     conventions, words = tagged.adapted.conventions, tagged.words
     implied: dict[int, list[Field]] = {}
     for segment, field in _choices(tagged):
         implied.setdefault(segment, []).append(field)
-    hedges = {tagged.segments_of(at): tagged.quoted(at) for at in tagged.outside_values(_ADOPTED)}
+    hedged = [*_doubts_of_lists(tagged), *tagged.outside_values(_ADOPTED)]
+    hedges = {tagged.segments_of(at): tagged.quoted(at) for at in hedged}
     firsts, moves = tagged.segments, tagged.moves.tolist()
     starts, ends = words["start"][firsts].tolist(), (words["end"][firsts - 1] + words["tail"][firsts - 1]).tolist()
     in_register = np.isin(words["section"][firsts], _REGISTERS).tolist()

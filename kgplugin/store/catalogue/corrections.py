@@ -70,7 +70,7 @@ class Correction:
     time: str
     order: int
     anchors: tuple[Anchor, ...]
-    """The record; then its new parent, or the other person."""
+    """The record; then its new parent, or the other person. For a name, the person's other mentions."""
     rests_on: str = ""
     """The ids of the examples that labelled those records at the time, with spaces between them."""
 
@@ -81,6 +81,11 @@ class Correction:
     @property
     def subjects(self) -> tuple[str, ...]:
         return tuple(anchor.subject for anchor in self.anchors)
+
+    @property
+    def needs(self) -> tuple[Anchor, ...]:
+        """The anchors without which it does not hold."""
+        return self.anchors[:1] if self.kind == "value" else self.anchors
 
     def written(self, public: bool, graph: str | None = None) -> Change:
         """One node for each anchor, so that loads of two graphs do not write over each other."""
@@ -97,7 +102,7 @@ class Correction:
         return Change({key: {} for key in self.written(public=False).nodes})
 
     def is_stranded(self, entry: Entry) -> bool:
-        return any(anchor.graph == entry.graph and anchor.example.document != entry.document for anchor in self.anchors)
+        return any(anchor.graph == entry.graph and anchor.example.document != entry.document for anchor in self.needs)
 
     def __str__(self) -> str:
         return f"correction {self.id} ({self.kind}: {self.anchors[0]})"
@@ -145,13 +150,14 @@ class Corrected:
         self.checked: set[int] = set()
         """The starts of the records that the user has checked."""
         self._taught = {lesson.id for lesson in lessons}
-        made_here = [made for made in corrections if {anchor.example.document for anchor in made.anchors} == {document}]
+        made_here = [made for made in corrections if {anchor.example.document for anchor in made.needs} == {document}]
         for correction in (made for made in made_here if made.kind == "check"):
             self._check(correction)
         self.as_read = dict(self._records)
         """The records by their starts, with no correction but the checks."""
         for correction in made_here:
             self._apply(correction)
+        self._revise_inferences()
         records = (self._records[start] for start in self._starts if start not in self._deleted)
         orphaned = (record._replace(parent=None) if record.parent in self._deleted else record for record in records)
         deleted = [self._records[start] for start in self._deleted]
@@ -173,22 +179,32 @@ class Corrected:
             for made in made_here
             if made.kind in ("value", "delete", "move", "check")
         ]
-        settled = [self._records[start][:2] for _, start in starts if start is not None]
+        settled = [(made.anchors[0].record if start is None else self._records[start])[:2] for made, start in starts]
         for example in (lesson.example for lesson in self._lessons):
             settled += [example.within] if example.within else [record[:2] for record in example.records]
         moved = {start for made, start in starts if made.kind == "move" and start is not None}
         return Guesses(self.reading.records, settled, {start for start in moved if self._records[start].parent is None})
 
     def decisions(self, naming: Naming) -> list[Decision]:
-        """What the user has said of the ties between the people of this text."""
+        """What the user has said of the ties between the people of this text. On one tie, the last word holds."""
 
         def person(anchor: Anchor) -> str:
-            mention = self._mention(anchor, naming)
-            names = anchor.record.fields if mention else ()
-            return naming.span_iri(self._document, *names[0][1:3]) if names else mention
+            names = anchor.record.fields
+            return naming.span_iri(self._document, *names[0][1:3]) if names else self._mention(anchor, naming)
 
-        pairs = [(*map(person, made.anchors), made.kind) for made in self._corrections if made.kind in TIES]
-        return [Decision(one, other, *TIES[kind]) for one, other, kind in pairs if one and other]
+        latest: dict[tuple[object, ...], Decision] = {}
+        for made in self._corrections:
+            mentions = [self._mention(anchor, naming) for anchor in made.anchors]
+            if made.kind == "move":
+                latest = {tie: said for tie, said in latest.items() if tie[:2] != ("parent", mentions[0])}
+            elif made.kind in (*TIES, "value") and mentions[0]:
+                answer, kind = TIES.get(made.kind, TIES["same"])  # a new name does not part a person's mentions
+                for other, mention in zip(made.anchors[1:], mentions[1:], strict=True):
+                    if mention:
+                        tie = (kind, *(sorted([mentions[0], mention]) if kind == "same" else [mentions[0], mention]))
+                        latest.pop(tie, None)
+                        latest[tie] = Decision(person(made.anchors[0]), person(other), answer, kind)
+        return [*latest.values()]
 
     def renamed(self, naming: Naming, same: Mapping[str, str]) -> Iterator[Correction]:
         """The corrections, with the IRIs that their subjects have in this graph now."""
@@ -245,6 +261,8 @@ class Corrected:
             if not self._is_overruled(correction, corrected) and (start := self._kept_start(correction)) is not None:
                 record = self._records[start]
                 self._records[start] = record._replace(fields=_with_value(record.fields, corrected))
+                for other in others:
+                    self._take_back_name(other)
         elif correction.kind == "delete" and (start := self._start_of(anchor)) is not None:
             self._deleted.add(start)
         elif correction.kind == "move" and (start := self._start_of(anchor)) is not None:
@@ -253,7 +271,53 @@ class Corrected:
             overruled = any(told.parent not in (None, parent) and _shared(told, record) > 0 for told in later)
             parent_is_gone = others and parent is None and not self._is_founded(correction)
             if not (overruled or parent_is_gone or self.is_under(parent, start)):
-                self._records[start] = record._replace(parent=parent, lead_in=None, parent_confidence=1.0)
+                self._records[start] = self._moved(record, parent)
+
+    def _take_back_name(self, anchor: Anchor) -> None:
+        """An earlier correction of this mention's name gives way to the person's new one."""
+        if (start := self._start_of(anchor)) is not None:
+            name, record = anchor.record.fields[0], self._records[start]
+            fields = (
+                field._replace(value=None, corrected_by="") if field.corrected_by and field[1:3] == name[1:3] else field
+                for field in record.fields
+            )
+            self._records[start] = record._replace(fields=tuple(fields))
+
+    def _moved(self, record: Record, parent: int | None) -> Record:
+        """Without what it had from its old list: the surname above it, and what the lead-in said."""
+        old = self._records.get(record.parent) if record.parent not in (None, parent) else None
+        sources = [*filter(None, [old[:2], record.lead_in])] if old else []
+        taken = [field for field in record.fields if any(low <= field.start < high for low, high in sources)]
+        fields = tuple(
+            field for field in record.fields if field not in taken or field.corrected_by or not field.inferred
+        )
+        return record._replace(fields=fields, parent=parent, lead_in=None, parent_confidence=1.0)
+
+    def _revise_inferences(self) -> None:
+        """A value that was taken from another record goes when that does, and changes when that is corrected."""
+        starts = sorted(self._deleted)
+        values: dict[int, Field | None] = {}
+        for start, record in self._records.items():
+            if (read := self.as_read.get(start)) and read is not record:
+                now = {field.start: field for field in _printed(record)}
+                values |= {old.start: now.get(old.start) for old in _printed(read) if now.get(old.start) != old}
+
+        def revised(field: Field, record: Record) -> Field | None:
+            if not field.inferred or field.corrected_by or record.start <= field.start < record.end:
+                return field
+            after = bisect_right(starts, field.start)
+            if after and field.end <= self._records[starts[after - 1]].end:
+                return None
+            if field.start not in values:
+                return field
+            source = values[field.start]
+            if not (source and source.value):
+                return source and field
+            return field._replace(value=source.value if source.end == field.end else source.value.partition(",")[0])
+
+        for start, record in self._records.items() if starts or values else ():
+            fields = (revised(field, record) for field in record.fields)
+            self._records[start] = record._replace(fields=tuple(filter(None, fields)))
 
     def is_under(self, start: int | None, ancestor: int) -> bool:
         """Whether a record is the ancestor, or is listed under it at any depth."""
@@ -292,6 +356,10 @@ class Corrected:
     def _examples_since(self, correction: Correction, about: Record | Field) -> list[Example]:
         later = (lesson.example for lesson in self._lessons if lesson.order > correction.order)
         return [example for example in later if example.overlaps(about.start, about.end)]
+
+
+def _printed(record: Record) -> list[Field]:
+    return [field for field in record.fields if not field.inferred]
 
 
 def _vouched(record: Record, fields: tuple[Field, ...]) -> Record:

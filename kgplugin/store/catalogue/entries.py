@@ -5,7 +5,7 @@ from pathlib import Path
 
 from kgplugin.documents import Source
 from kgplugin.errors import InputError
-from kgplugin.facts import document_of
+from kgplugin.facts import Standing, document_of
 from kgplugin.store.backends.backend import OWN, Backend
 from kgplugin.store.backends.changes import Change
 from kgplugin.store.catalogue.files import checksum_of, places_of
@@ -56,6 +56,13 @@ class Entry:
     pages: str = field(default="", repr=False)
     """A digest of the document's pages and boxes."""
     sketch: str = field(default="", repr=False)
+    tree: str = field(default="", repr=False)
+    """The numbers of its `standing`, with spaces between them."""
+
+    @property
+    def standing(self) -> Standing | None:
+        """How near its people are to being one tree. None if it has no people, or was written in store format 1."""
+        return Standing(*map(int, self.tree.split())) if self.tree else None
 
     @property
     def source(self) -> Source:

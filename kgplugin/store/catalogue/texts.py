@@ -13,7 +13,7 @@ from typing import Any
 from kgplugin.collecting import without_collecting
 from kgplugin.documents import Document
 from kgplugin.examples import masked_but
-from kgplugin.facts import Doubt
+from kgplugin.facts import Clash, Doubt
 from kgplugin.records import Field, Question, Reading, Record, Span
 from kgplugin.store.backends.backend import Backend
 from kgplugin.store.backends.changes import Change
@@ -46,6 +46,9 @@ class Basis:
     """The start of a record, with the path and start of its value unless all of it was refused."""
     doubts: Sequence[Doubt] = ()
     """The ties between people that were left in doubt, with the corrections made."""
+    clashes: Sequence[Clash] = ()
+    revised: Sequence[Record] = ()
+    """The records that the tree has added, or has given a name or another parent."""
 
 
 @dataclass(frozen=True)
@@ -90,7 +93,8 @@ def kept(graph: str, document: Document, basis: Basis, public: bool) -> Change:
     if public:
         document = replace(document, pages=tuple(replace(page, scan=None) for page in document.pages))
     text = {"passages" if isinstance(document, Passages) else "text": document.text}
-    row = [basis.reading.records, basis.reading.questions, basis.same, basis.refused, {"doubts": basis.doubts}]
+    tree = {"doubts": basis.doubts, "clashes": basis.clashes, "revised": basis.revised}
+    row = [basis.reading.records, basis.reading.questions, basis.same, basis.refused, tree]
     packed = base64.b64encode(zlib.compress(json.dumps(row, separators=(",", ":")).encode(), 1)).decode()
     return Change(
         {(TEXTS, graph): node_of(**text, layout=document.layout()), (READINGS, graph): node_of(packed=packed)}
@@ -120,6 +124,8 @@ def kept_basis(backend: Backend, entry: Entry) -> Basis:
         same,
         [(at, value and tuple(value)) for at, value in refused],
         [Doubt(*_frozen(row)) for row in tree.get("doubts", ())],
+        [Clash(*_frozen(row)) for row in tree.get("clashes", ())],
+        [*map(_record, tree.get("revised", ()))],
     )
 
 

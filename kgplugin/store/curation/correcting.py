@@ -1,12 +1,15 @@
 """Turn what a user says of a record into a correction, or say why it cannot be made."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
 from itertools import zip_longest
+from urllib.parse import unquote
 
 from kgplugin.errors import InputError
 from kgplugin.facts import record_of
 from kgplugin.facts.things import Assembly
-from kgplugin.records import Field, Reading, Record, Span, without_citations
+from kgplugin.records import Field, Record, Span, unindexed, without_citations
+from kgplugin.shapes.vocabulary import SDO
 from kgplugin.store.catalogue.corrections import NAME, OF_PEOPLE, TIES, Anchor, Correction, quoted
 from kgplugin.store.errors import NotFound
 from kgplugin.store.loaded_graphs import LoadedGraphs
@@ -37,19 +40,24 @@ def correction_of(
             continue
         entry = graphs.entry(subject)
         corrected = graphs.corrected(entry)
-        record = _record(corrected.reading, subject, name)
+        record = _record([*corrected.reading.records, *graphs.basis(entry).revised], subject, name)
+        if kind in TIES and record.start not in corrected.as_read and record.fields:  # the tree found it in prose
+            record, name = record._replace(kind=NAME), name or record.fields[0][1:3]
         fields: tuple[Field, ...] = (Field(NAME, *name),) if name else ()
-        as_read = corrected.as_read[record.start].fields if record.start in corrected.as_read else ()
+        step = subject.partition(f"/{record.start}/")[2]
+        as_read = corrected.as_read[record.start].fields if record.start in corrected.as_read else record.fields
         if kind == "check":
             fields = tuple(field._replace(confidence=1.0) for field in as_read)
         elif kind == "value":
-            fields = (_value(graphs, subject, record, as_read, path, value, span)._replace(corrected_by=by),)
-        step = subject.partition(f"/{record.start}/")[2]
+            whole = _from_the_record(step, path)
+            fields = (_value(graphs, subject, record, as_read, whole, value, span)._replace(corrected_by=by),)
         example = quoted(graphs.document(subject), record._replace(fields=fields))
         anchors.append(Anchor(entry.graph, entry.shape, example, step and f"/{step}", subject))
         lessons = (lesson for lesson in graphs.lessons(entry.shape) if lesson.example.document == entry.document)
         rests_on += [lesson.id for lesson in lessons if lesson.example.overlaps(record.start, record.end)]
-    if kind not in OF_PEOPLE and len(anchors) == 2:
+    if kind == "value":
+        anchors += _other_mentions(graphs, anchors[0])
+    elif kind not in OF_PEOPLE and len(anchors) == 2:
         child, parent = anchors
         if child.graph != parent.graph:
             raise InputError("a record can only be moved under another of the same graph")
@@ -58,13 +66,43 @@ def correction_of(
     return Correction.of(kind, by, anchors, " ".join(rests_on))
 
 
-def _record(reading: Reading, iri: str, name: Span | None) -> Record:
+def _record(records: Sequence[Record], iri: str, name: Span | None) -> Record:
     named = record_of(iri)
-    if found := next((record for record in reading.records if named and record.start == named[1]), None):
+    if found := next((record for record in records if named and record.start == named[1]), None):
         return found
     if name:
         return Record(*name, NAME)
     raise NotFound(f"{iri}: no such record")
+
+
+def _other_mentions(graphs: LoadedGraphs, anchor: Anchor) -> Iterator[Anchor]:
+    """If the value is a person's name, the other places where that person is named."""
+    entry, corrected = graphs.entry(anchor.graph), anchor.record.fields[0]
+    same, naming, shape = graphs.basis(entry).same, graphs.naming(entry.graph), graphs.shape(entry.graph)
+
+    def mention_named(record: Record, field: Field) -> str:
+        blank = shape.blank(record.kind, unindexed(field.path))
+        path = field.path.rpartition(".")[0]
+        is_name = blank and blank.property == SDO + "name" and (field is corrected or not field.inferred)
+        return naming.record_iri(entry.document, entry.shape, record.start, path) if is_name else ""
+
+    renamed = mention_named(anchor.record, corrected)
+    person = same.get(renamed, renamed)
+    others = {person, *(mention for mention in same if same[mention] == person)} - {renamed}
+    starts = {named[1] for named in map(record_of, others) if named and corrected.value}
+    for record in (stored.record for stored in (graphs.records(entry.graph) if starts else ())):
+        for field in record.fields if record.start in starts else ():
+            if (mention := mention_named(record, field)) in others:
+                example = quoted(graphs.document(entry.graph), record._replace(fields=(Field(NAME, *field[1:3]),)))
+                step = mention.partition(f"/{record.start}/")[2]
+                yield Anchor(entry.graph, entry.shape, example, step and f"/{step}", mention)
+
+
+def _from_the_record(step: str, path: str) -> str:
+    """`Name`, said of the thing `Marriage.2/Spouse` in a record, is `Marriage[2].Spouse.Name`."""
+    inside = unquote(re.sub(r"\.(\d+)(?=/|$)", r"[\1]", step).replace("/", "."))
+    is_whole = not (inside and path) or unindexed(path).partition(".")[0] == unindexed(inside).partition(".")[0]
+    return path if is_whole else f"{inside}.{path}"
 
 
 def _value(

@@ -37,7 +37,7 @@ def review_queue(graphs: LoadedGraphs, entry: Entry) -> list[ReviewItem]:
         items.append(ReviewItem(*stored, [*dict.fromkeys(problems)], doubts + (record.sure_parent != record.parent)))
     whole = (told for told in graphs.examples(entry.shape) if told.document == entry.document and not told.within)
     mended = {record.start for example in whole for record in example.records}
-    anchors = (anchor for made in graphs.corrections(entry.graph) for anchor in made.anchors)
+    anchors = (anchor for made in graphs.corrections(entry.graph) for anchor in made.needs)
     mended |= {anchor.record.start for anchor in anchors if anchor.graph == entry.graph}
     items.sort(key=lambda item: (item.checked, -inf if item.problems or item.record.start in mended else -item.doubts))
     return items

@@ -10,20 +10,23 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 from kgplugin.documents import Document
 from kgplugin.errors import InputError
 from kgplugin.examples import Example
+from kgplugin.facts import Standing
 from kgplugin.readers import lines_of, reader_type
 from kgplugin.records import Question, Reading, Record
 from kgplugin.shapes import Shape
 from kgplugin.store.backends.changes import Change
-from kgplugin.store.catalogue.corrections import Corrected, Correction
+from kgplugin.store.catalogue.corrections import TIES, Corrected, Correction
 from kgplugin.store.catalogue.examples import Lesson, quotation
 from kgplugin.store.catalogue.nodes import now
 from kgplugin.store.catalogue.shapes import KeptShapes, ShapeName
 from kgplugin.store.catalogue.state import state_change
 from kgplugin.store.catalogue.texts import Basis, Passages
 from kgplugin.store.curation.comparing import Changed, changed_records
+from kgplugin.store.curation.correcting import correction_of
 from kgplugin.store.curation.edits import Edit, edited, edits_for, words_for
 from kgplugin.store.curation.history import EditLog, Step, steps_of
 from kgplugin.store.curation.lost_names import query_lost_names
+from kgplugin.store.curation.people import Named, about, find_people
 from kgplugin.store.curation.questions import KINDS, Answer, merged
 from kgplugin.store.loading.building import Recipe, is_current
 
@@ -89,6 +92,33 @@ class Session:
         Labels that would lose many names raise `Queried`, unless they are forced.
         """
         return self._take(self._teaching(examples, grow), force)
+
+    def find(self, words: str) -> list[Named]:
+        """Each place where someone of this name is printed. A surname or a year may be among the words."""
+        self.kg.catch_up()
+        return find_people(self.kg, self.graph, words) if self.basis() else []
+
+    def about(self, person: str) -> str:
+        """A line on the years and relatives of a person or a mention, given by its IRI."""
+        return about(self.kg, person)
+
+    def sides(self, question: Question) -> list[str]:
+        """What the graph says of the two people of a question. For a question on a date, nothing."""
+        if len(question.subjects) < 2:
+            return []
+        one, other = map(self.kg.person_of, question.subjects)
+        return [self.about(one), "taken to be the same person" if one == other else self.about(other)]
+
+    def relate(self, kind: str, one: Named, other: Named, *, force: bool = False) -> Outcome:
+        """Say of two that were found that they are the `same` or `different`, or `parent` or `not parent`."""
+        if kind not in TIES:
+            raise InputError(f"{kind}: no such tie: give one of {', '.join(TIES)}")
+        mentions, names = [one.mention, other.mention], [one.span, other.span]
+        return self._take(Step.of(correction_of(self.kg, kind, mentions, "user", names=names)), force)
+
+    def standing(self) -> Standing | None:
+        """How near the graph is to being one tree, as it was last written."""
+        return self.kg.entry(self.graph).standing if self.graph else None
 
     def add(self, kind: str, path: str = "", **options: Any) -> Outcome:
         """Give the shape a blank, with the options of `Shape.with_blank`, or with no path a kind of record."""

@@ -34,7 +34,8 @@ def tie_questions(session: "Session", reading: Reading, kind: str) -> list[Quest
             *first, None, doubt.people, kind, second, gain=doubt.gain, wording=wording, subjects=doubt.mentions
         )
 
-    return [question(doubt) for doubt in basis.doubts if doubt.kind == kind] if basis else []
+    doubts = basis.doubts if basis else ()
+    return [question(doubt) for doubt in doubts if doubt.kind == kind and doubt.spans[0] != doubt.spans[1]]
 
 
 def tie_decided(session: "Session", question: Question, answer: object) -> Correction:

@@ -12,7 +12,7 @@ from kgplugin import __version__
 from kgplugin.collecting import without_collecting
 from kgplugin.documents import Document, Source, open_document
 from kgplugin.examples import Example
-from kgplugin.facts import Naming, graph_of
+from kgplugin.facts import Clash, Naming, graph_of
 from kgplugin.readers import reader_for
 from kgplugin.records import Reading
 from kgplugin.resources import release_digest
@@ -106,6 +106,7 @@ class Built:
     """The examples that were carried to this text, or stranded."""
     corrections: tuple[Correction, ...] = ()
     """Those that were."""
+    clashes: Sequence[Clash] = ()
 
 
 def opened(recipe: Recipe, file: Path | Document) -> Document:
@@ -147,7 +148,7 @@ def is_current(entry: Entry, recipe: Recipe) -> bool:
 
 
 def report_of(name: str, state: str, entry: Entry) -> Report:
-    return Report(name, state, entry.graph, entry.records, entry.facts, entry.doubtful)
+    return Report(name, state, entry.graph, entry.records, entry.facts, entry.doubtful, standing=entry.standing)
 
 
 @without_collecting()
@@ -177,9 +178,12 @@ def build(task: Task) -> Built:
     facts = graph_of(cited, recipe.shape, sure, naming, corrected.decisions(naming), corrected.guesses())
     doubtful = sum(len(record.fields) for record in corrected.reading.records) - sum(len(r.fields) for r in sure)
     entry = replace(entry, quads=facts.quads, records=facts.records, facts=facts.facts, doubtful=doubtful)
-    entry = replace(entry, refused=len(facts.refused))
+    tree = " ".join(map(str, facts.standing)) if facts.standing and facts.standing.people else ""
+    entry = replace(entry, refused=len(facts.refused), tree=tree)
     refused = [(fault.record.start, fault.field and (fault.field.path, fault.field.start)) for fault in facts.refused]
-    basis = Basis(reading, facts.same, refused, facts.doubts)
+    as_read = {record.start: record for record in sure}
+    revised = [record for record in facts.asserted if record != as_read.get(record.start)]
+    basis = Basis(reading, facts.same, refused, facts.doubts, facts.clashes, revised)
     if not entry.whole_text:
         cited, basis = cited_only(cited, basis, corrected.reading, facts.asserted)
 
@@ -199,7 +203,9 @@ def build(task: Task) -> Built:
         stranded=tuple(map(str, [*stranded, *(fix for fix in corrections if fix.is_stranded(entry))])),
         notes=notes + unread_notes(task.name, document.text, reading),
     )
-    return Built(report, given, target, entry, change.add(entry.written()), tuple(moved.values()), changed)
+    return Built(
+        report, given, target, entry, change.add(entry.written()), tuple(moved.values()), changed, facts.clashes
+    )
 
 
 def _old_texts(task: Task, given: Document, target: Target) -> dict[str, str | None]:

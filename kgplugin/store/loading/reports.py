@@ -4,6 +4,7 @@ import logging
 from dataclasses import dataclass
 
 from kgplugin.errors import KgpluginError
+from kgplugin.facts import Standing
 from kgplugin.plurals import counted
 
 
@@ -24,6 +25,8 @@ class Report:
     """The examples and corrections that the new text has no place for. They are kept."""
     notes: tuple[str, ...] = ()
     error: str = ""
+    standing: Standing | None = None
+    """For a book of people: how many, in how many trees, and what the next questions would gain."""
 
     @classmethod
     def of_failure(cls, name: str, error: Exception, path: object = None) -> "Report":

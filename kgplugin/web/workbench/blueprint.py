@@ -26,18 +26,19 @@ from kgplugin.web.workbench import (
     queries,
     review,
     teaching,
+    ties,
 )
 from kgplugin.web.workbench.addresses import address, address_of, root
 from kgplugin.web.workbench.updates import Updates, updates
 from kgplugin.web.workbench.wording import name_of
 
-NEED_NO_FACTS = {"workbench.teaching", "workbench.forms", "workbench.history", "workbench"}
+NEED_NO_FACTS = {"workbench.teaching", "workbench.ties", "workbench.forms", "workbench.history", "workbench"}
 NEED_NO_LINKS = {"workbench.links", "workbench.review", "workbench.documents"}
 
 workbench = Blueprint(
     "workbench", __name__, template_folder="templates", static_folder="static", static_url_path="/workbench"
 )
-for module in (documents, teaching, forms, review, links, history, explore, mentions, downloads, queries):
+for module in (documents, teaching, ties, forms, review, links, history, explore, mentions, downloads, queries):
     workbench.register_blueprint(module.views)
 
 

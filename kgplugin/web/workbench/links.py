@@ -4,7 +4,7 @@ from flask import Blueprint, Response, abort, jsonify, render_template, request
 
 from kgplugin.web.site import site
 from kgplugin.web.workbench.things import person_of, rows
-from kgplugin.web.workbench.updates import updates
+from kgplugin.web.workbench.updates import is_forced, updates
 
 ROWS = 25
 
@@ -50,7 +50,8 @@ def search() -> Response:
 
 @views.post("/<any(same, different):kind>")
 def decide(kind: str) -> Response:
-    site().kg.correct(kind, request.values["left"], request.values["right"], by=request.values.get("by", "").strip())
+    given = request.values
+    site().kg.correct(kind, given["left"], given["right"], by=given.get("by", "").strip(), force=is_forced())
     updates().outdate_links()
     return jsonify(message="They are one person." if kind == "same" else "They are two people.")
 

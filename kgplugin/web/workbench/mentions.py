@@ -13,7 +13,7 @@ from kgplugin.web.site import site
 from kgplugin.web.workbench import things
 from kgplugin.web.workbench.addresses import address
 from kgplugin.web.workbench.searching import people_named
-from kgplugin.web.workbench.updates import updates
+from kgplugin.web.workbench.updates import is_forced, updates
 from kgplugin.web.workbench.wording import name_of, opening_of
 
 NAME = f"{SDO}name"
@@ -51,7 +51,7 @@ def ties_of(mentions: list[Mention], family: dict[str, list[things.Person]], ent
             shared = (mention for mention in mentions_of(relative.iri, entry) if mention.record in records)
             span = next(shared, mentions[0]).span
             place = pages_of(document, *(span_of(span) or ("", 0, 0))[1:])
-            yield things.Fact(relation.title(), relative.name, span, place)
+            yield things.Fact(relation.title(), relative.name, span, place, hedge=relative.hedge)
 
 
 @views.get("")
@@ -69,6 +69,8 @@ def find() -> Response:
 @views.post("/<any(same, different):kind>")
 def decide(kind: str) -> Response:
     other = request.values["other"] or abort(400, "choose the other person")
-    made = site().kg.correct(kind, request.values["person"], other, by=request.values.get("by", "").strip())
+    made = site().kg.correct(
+        kind, request.values["person"], other, by=request.values.get("by", "").strip(), force=is_forced()
+    )
     updates().outdate_links()
     return jsonify(go=address("explore.thing", iri=made.subjects[0]))

@@ -14,7 +14,7 @@ from kgplugin.web.workbench.addresses import entry_of
 from kgplugin.web.workbench.colours import colour_of, colours_of
 from kgplugin.web.workbench.evidence import evidence_of
 from kgplugin.web.workbench.history import reply
-from kgplugin.web.workbench.updates import updates
+from kgplugin.web.workbench.updates import is_forced, updates
 from kgplugin.web.workbench.wording import opening_of, value_of
 
 ROWS = 20
@@ -110,4 +110,5 @@ def correct(key: str) -> Response:
         value = {"path": given["path"], "value": given["value"].strip(), "span": span}
     elif kind in ("same", "different") and other is None:
         abort(400, "choose the other person")
-    return reply(entry, updates().after(Step.of(site().kg.correct(kind, given["record"], other, by=by, **value))))
+    made = site().kg.correct(kind, given["record"], other, by=by, force=is_forced(), **value)
+    return reply(entry, updates().after(Step.of(made)))

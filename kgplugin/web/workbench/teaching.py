@@ -16,7 +16,7 @@ from kgplugin.web.workbench import screens
 from kgplugin.web.workbench.addresses import entry_of, session_of
 from kgplugin.web.workbench.answers import example_of
 from kgplugin.web.workbench.forms import described as described_form
-from kgplugin.web.workbench.updates import updates
+from kgplugin.web.workbench.updates import is_forced, updates
 from kgplugin.web.workbench.wording import opening_of, value_of
 
 WIDEST_SCAN = 2400
@@ -39,17 +39,21 @@ def state(key: str) -> Response:
 @views.post("/answers")
 def answer(key: str) -> Response:
     session = session_of(key)
-    return _reply(key, session.teach(example_of(request.get_json(), session.document.text)), "That answer")
+    example = example_of(request.get_json(), session.document.text)
+    return reply(key, session.teach(example, force=is_forced()))
 
 
 @views.post("/<any(undo, redo):verb>")
 def switch(key: str, verb: str) -> Response:
     outcome = getattr(session_of(key), verb)()
-    return _reply(key, outcome, f"{verb.title()}ne: {outcome.step.words}. That")
+    return reply(key, outcome, f"{verb.title()}ne: {outcome.step.words}.")
 
 
-def _reply(key: str, outcome: Outcome, subject: str) -> Response:
-    updates().after(outcome.step)
+def reply(key: str, outcome: Outcome, done: str = "") -> Response:
+    """The new state, with what the step has changed. For a correction, the state's `standing` shows that."""
+    if updates().after(outcome.step).correction:
+        return jsonify(_state(key) | {"message": done or f"You {outcome.step.words}."})
+    subject = f"{done} That" if done else "That answer"
     noun = reader_type(site().kg.shape(entry_of(key).graph)).noun
     changed = counted(len(outcome.changed), noun) if outcome.changed else f"no {noun}"
     return jsonify(_state(key) | {"message": f"{subject} changed {changed}."})
@@ -84,17 +88,24 @@ def _state(key: str) -> dict[str, Any]:
             shown["doubtful"] = field.confidence < SURE
         return row | {"opening": opening_of(record, text), "under": parent and opening_of(parent, text)}
 
+    def screen(index: int) -> dict[str, Any]:
+        shown = screens.described(entry_of(key), document, index)
+        on_screen = screens.screens_of(document)[shown["index"]].overlapping
+        lines = [line.to_dict() for line in on_screen(session.lines())]
+        return shown | {"records": [*map(described, on_screen(records))], "lines": lines}
+
     otherwise = request.args.get("stay", records[0].start if records else 0, int)
-    asked = (question.start for question in questions if question.start not in skipped and site().access.may_write())
-    at = request.args.get("at", next(asked, otherwise), int)
-    index = request.args.get("screen", screens.screen_at(document, at), int)
-    screen = screens.described(entry_of(key), document, index)
-    on_screen = screens.screens_of(document)[screen["index"]].overlapping
-    screen["records"] = [*map(described, on_screen(records))]
-    screen["lines"] = [line.to_dict() for line in on_screen(session.lines())]
+    asked = next((asked for asked in questions if asked.start not in skipped and site().access.may_write()), None)
+    at = request.args.get("at", asked.start if asked else otherwise, int)
+    beside, standing = None, session.standing()
+    if asked and asked.other:
+        about = session.sides(asked)
+        beside = {"screen": screen(screens.screen_at(document, asked.other[0])), "about": about}
     return {
         "form": described_form(session.shape()),
-        "screen": screen,
+        "screen": screen(request.args.get("screen", screens.screen_at(document, at), int)),
+        "beside": beside,
+        "standing": standing and str(standing),
         "questions": [asked._asdict() | {"guess": asked.guess and described(asked.guess)} for asked in questions],
         "records": sum(any(field.confidence >= SURE for field in record.fields) for record in records),
         "values": sum(len(record.fields) for record in records),

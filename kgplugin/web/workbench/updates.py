@@ -7,7 +7,7 @@ any page or client sees facts, when the user pauses, and when the server stops.
 import logging
 import threading
 
-from flask import current_app
+from flask import current_app, request
 
 from kgplugin.errors import KgpluginError
 from kgplugin.store import Entry, KnowledgeGraph, Step
@@ -88,6 +88,11 @@ class Updates:
     def has_old_links(self) -> bool:
         """Whether the links are outdated, and are not about to be made again."""
         return links_are_outdated(self._kg.backend) and not (self._links_are_due and self.made_the_links())
+
+
+def is_forced() -> bool:
+    """Whether the user insists on a step that was queried. `post` in page.js asks, and sends it again."""
+    return "force" in request.args
 
 
 def updates() -> Updates:

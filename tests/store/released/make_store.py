@@ -27,7 +27,7 @@ with KnowledgeGraph("released.kg", "https://example.org/kg/") as kg:
     kg.correct("value", record(book, "iii. Amos").iri, path="Birth.Date", value="1771", by="Ann Reed")
     kg.correct("check", record(book, "iii. Amos").iri)
     kg.correct("check", record(book, "ii. Ruth").iri)
-    kg.correct("move", record(other, "iii. Amos").iri, record(other, "2. Caleb").iri)
+    kg.correct("move", record(other, "ii. Hannah").iri, record(other, "1. Josiah").iri)
     kg.correct("delete", record(other, "ii. Ruth").iri)
     kg.correct("same", record(book, "iii. Amos").iri, record(other, "iii. Amos").iri)
     kg.remember("review", {"at": 3})

@@ -33,15 +33,24 @@ export async function request(url, options = {}) {
   });
   if (response.ok) return response;
   const isJson = response.headers.get("Content-Type")?.includes("json");
-  throw new Error(isJson ? (await response.json()).error : await response.text());
+  const message = isJson ? (await response.json()).error : await response.text();
+  throw Object.assign(new Error(message), { status: response.status });
 }
 
 export const get = async (url) => (await request(url)).json();
 
-/** `body` is the fields of a form, or a Blob of JSON. */
+const QUERIED = 409;
+const sentence = (message) => message[0].toUpperCase() + message.slice(1);
+
+/** `body` is the fields of a form, or a Blob of JSON. A step that the server queries is taken if the user insists. */
 export async function post(url, body = {}) {
   const sent = body instanceof Blob ? body : new URLSearchParams(body);
-  return (await request(url, { method: "POST", body: sent })).json();
+  const send = async (address) => (await request(address, { method: "POST", body: sent })).json();
+  return send(url).catch((error) => {
+    if (error.status !== QUERIED) throw error;
+    if (!confirm(`${sentence(error.message)}.\n\nDo it anyway?`)) throw new Error("Nothing was changed.");
+    return send(`${url}${url.includes("?") ? "&" : "?"}force=1`);
+  });
 }
 
 export async function saveAs(response, name) {
@@ -52,8 +61,7 @@ export async function saveAs(response, name) {
 
 let fading;
 export function toast(message, { failed = false, button = null } = {}) {
-  const sentence = message[0].toUpperCase() + message.slice(1);
-  fill($("#toast"), sentence, button);
+  fill($("#toast"), sentence(message), button);
   $("#toast").classList.toggle("failed", failed);
   clearTimeout(fading);
   fading = setTimeout(() => fill($("#toast")), failed ? 15_000 : 7000);

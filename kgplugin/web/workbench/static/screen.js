@@ -3,7 +3,7 @@
 // The page is cut into tokens: words, single marks and gaps. Each knows its offsets in code points, as the server
 // counts them, so nothing here depends on how JavaScript measures a string.
 
-import { $, fill, h } from "./page.js";
+import { fill, h } from "./page.js";
 
 const TOKEN = /([\p{L}\p{N}\p{M}]+)|[ \n]+|[^]/gu;
 const WIDEST_LINE = 64;
@@ -214,7 +214,7 @@ export class Screen {
 
   reveal(span = this.selection ?? this.#marks.asked ?? this.#marks.open) {
     const element = this.within(span).find((token) => token.element.isConnected)?.element;
-    const [box, frame] = [element?.getBoundingClientRect(), $(".scroller").getBoundingClientRect()];
+    const [box, frame] = [element?.getBoundingClientRect(), this.element.parentElement.getBoundingClientRect()];
     const isClear = box && box.top > frame.top + 30 && box.bottom < frame.bottom - 60;
     element?.scrollIntoView({ block: isClear ? "nearest" : "center", inline: "nearest" });
   }

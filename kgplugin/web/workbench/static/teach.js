@@ -4,16 +4,19 @@ import { LineTeacher } from "./lines.js";
 import { ListTeacher } from "./lists.js";
 import { $, $$, documentUrl, fill, get, h, initialState, isWriter, onKey, post, toast } from "./page.js";
 import { Screen } from "./screen.js";
+import { TieTeacher, relatePeople } from "./ties.js";
 
 const skipped = new Set();
 const effect = h("p", { class: "effect", role: "status" });
 const counts = h("p", { class: "counts" });
+const standing = h("p", { class: "standing" });
+const people = h("button", { class: "link writes", onclick: () => app.keys.p() }, "Join, part or move people");
 const voice = h("p", { class: "unseen", role: "status" });
 let isBusy = false;
 
 const app = {
   state: initialState(),
-  screen: new Screen($("#viewer"), { onTurn: turn, onSelect: (span, done) => teacher.select(span, done) }),
+  screen: new Screen($("#viewer"), { onTurn: turn, onSelect: select }),
   get question() {
     return (isWriter && this.state.questions.find((question) => !skipped.has(question.start))) || null;
   },
@@ -22,7 +25,9 @@ const app = {
     exchange((query) =>
       post(`${documentUrl}answers?${query}`, new Blob([JSON.stringify(body)], { type: "application/json" })),
     ),
+  send: (path, fields, onError) => exchange((query) => post(`${documentUrl}${path}?${query}`, fields), onError),
   keys: {
+    p: () => isWriter && app.state.standing && relatePeople(app),
     s() {
       if (app.question) skipped.add(app.question.start);
       return app.keys.Escape();
@@ -36,10 +41,21 @@ const app = {
   },
 };
 const teacher = new (app.state.form.lines ? LineTeacher : ListTeacher)(app);
+const ties = new TieTeacher(app);
+const shown = () => (ties.question ? ties : teacher);
+const report = (error) => toast(error.message, { failed: true });
+
+/** To select words on the page is to leave a question on a tie for the record that has them. */
+function select(span, done) {
+  if (ties.question && !done) return;
+  ties.ask(null);
+  teacher.select(span, done);
+}
 
 /** One request at a time, so that a key pressed twice does not answer a question that has not been seen. */
-async function load(send, then) {
-  if (isBusy) return;
+async function load(send, then, onError = report) {
+  if (isBusy) return false;
+  let isDone = false;
   isBusy = true;
   $("main").ariaBusy = "true";
   document.body.classList.add("busy");
@@ -48,15 +64,17 @@ async function load(send, then) {
     app.state = await send();
     app.screen.show(app.state.screen);
     then(before);
+    isDone = true;
   } catch (error) {
-    toast(error.message, { failed: true });
+    onError(error);
   }
   isBusy = false;
   $("main").ariaBusy = null;
   document.body.classList.remove("busy");
+  return isDone;
 }
 
-function exchange(send) {
+function exchange(send, onError) {
   const query = new URLSearchParams([
     ["stay", app.state.screen.start],
     ...[...skipped].map((start) => ["skip", start]),
@@ -70,6 +88,7 @@ function exchange(send) {
       history.replaceState(null, "", location.pathname);
       ask();
     },
+    onError,
   );
 }
 
@@ -86,7 +105,9 @@ function turn(index) {
 
 function ask() {
   app.screen.deselect(app.question);
-  teacher.ask(app.question);
+  ties.ask(app.question);
+  if (app.question?.wording) teacher.draft = null;
+  else teacher.ask(app.question);
   draw();
   $("#panel").scrollTo(0, 0);
   const filled = $(".blank.asked");
@@ -106,13 +127,14 @@ function draw() {
     count(doubtful, "doubtful value", "doubtful values"),
     count(questions.length, "question left", "questions left"),
   );
+  fill(standing, app.state.standing && [app.state.standing, " ", people]);
   const focused = document.activeElement.dataset.id;
-  fill($("#panel"), teacher.panel);
+  fill($("#panel"), shown().panel);
   $$("#panel [data-id]")
     .find((element) => element.dataset.id === focused)
     ?.focus();
   if (voice.textContent !== $("#prompt").innerText) fill(voice, $("#prompt").innerText);
-  app.screen.mark(teacher.marks);
+  app.screen.mark(shown().marks);
 }
 
 onKey((key, event) => {
@@ -124,9 +146,9 @@ onKey((key, event) => {
     app.screen.focus();
     app.screen.move(key, event.shiftKey);
   } else if (key === " " && app.screen.selection) {
-    teacher.select(app.screen.selection, true);
+    select(app.screen.selection, true);
   } else {
-    const act = (isWriter && teacher.keys[key]) || app.keys[key];
+    const act = (isWriter && shown().keys[key]) || app.keys[key];
     if (!isBusy) act?.();
     return act;
   }
@@ -137,9 +159,9 @@ addEventListener("beforeunload", (event) => teacher.draft?.changed && !isBusy &&
 $("#undo").onclick = app.keys.z;
 $("#redo").onclick = app.keys.y;
 $("#show-keys").onclick = app.keys["?"];
-$("#add-record").onclick = () => teacher.keys.n();
+$("#add-record").onclick = () => (ties.ask(null), teacher.keys.n());
 $("#add-record").hidden = app.state.form.lines;
-fill($("#progress"), counts, effect, voice);
+fill($("#progress"), counts, standing, effect, voice);
 app.screen.show(app.state.screen);
 
 const asked = new URLSearchParams(location.search);
