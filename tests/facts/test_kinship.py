@@ -51,7 +51,7 @@ def test_two_children_that_fit_equally_are_left_apart(graph):
         "{Name:Amos Thorn}\n  {Name:Silas}, {Birth.Date:1770}\n{Name:Levi Thorn}\n  {Name:Silas}, {Birth.Date:1770}\n"
     )
     head = "{Name:Silas Thorn}, b. {Birth.Date:1770}"
-    assert graph(cousins + head).parents("Silas Thorn") == []
+    assert graph(cousins + head).made.same == {}
     assert graph(cousins + head + ", son of {Parent.Name:Levi}").column("descendants", "descendantName") == [
         "Silas",
         "Silas Thorn",

@@ -33,7 +33,7 @@ def tree_of(
     rulings: Sequence[Ruling] = (),
     weights: Weights | None = None,
 ) -> Tree:
-    """Without guesses, the records are taken as they are: none is added, and none loses a value."""
+    """Without guesses, the records are taken as they are: none is added, and no value is added or taken away."""
     paths = Paths(shape)
     entries = entries_in(text, paths, guesses or Guesses.given(records, len(text)))
     chooser = Chooser(entries, weights or bundled_weights(), _answers(entries, rulings))
@@ -44,7 +44,8 @@ def tree_of(
     sure = {record.start: record for record in reversed(records)}
     for start, entry in by_start.items():
         record = sure.get(start) or entry.record._replace(fields=())
-        fields = record.fields
+        grandparents = entry.fields.get("grandparent")
+        fields = tuple(field for field in record.fields if field not in grandparents) if grandparents else record.fields
         if entry.name and entry.name not in record.fields and _is_borne_out(entry, lines):
             fields = (entry.name, *fields)
         revised.append(_listed(record._replace(fields=fields), entry, lines.parent.get(entry)))

@@ -6,16 +6,17 @@ from itertools import repeat
 from math import exp
 from typing import NamedTuple
 
+from kgplugin.facts.comparison.descent import may_be_parent
 from kgplugin.facts.kinship.ties import Kind
 from kgplugin.facts.kinship.tree.candidates import Candidates, steps_between
 from kgplugin.facts.kinship.tree.choice import Choice
-from kgplugin.facts.kinship.tree.entries import HEAD, Entry
+from kgplugin.facts.kinship.tree.entries import FOUND, HEAD, Entry
 from kgplugin.facts.kinship.tree.evidence import Evidence, band
 from kgplugin.facts.kinship.tree.forest import CHILD, ROOT, SAME, SIBLING, Forest, Option, Person
 from kgplugin.facts.kinship.tree.hearsay import pass_on
 from kgplugin.facts.kinship.tree.weights import Table, Weights, habits_of
 
-EASY, PLAIN = 0.85, 0.99
+EASY, PLAIN = 0.85, 0.98
 """The probability at which a choice shows the book's habits, and that at which it is not weighed again."""
 SOON = 12
 """Years from one child to the next."""
@@ -57,7 +58,11 @@ class Chooser:
         pass_on(first, self.forest)
         heads = [choice.option.kind != ROOT for choice in first if choice.entry.origin == HEAD]
         placed = f"heads placed={band((sum(heads) + 1) / (len(heads) + 2), (0.1, 0.3, 0.5, 0.7, 0.85))}"
-        plain = {choice.entry: choice for choice in first if choice.probability >= PLAIN and choice.option.target}
+        plain = {
+            choice.entry: choice
+            for choice in first
+            if choice.probability >= PLAIN and (choice.option.target or choice.entry.origin == FOUND)
+        }
         return self._read(self._weights.with_habits(self.habits), {} if teacher else plain, placed, teacher)
 
     def _read(self, table: Table, plain: dict[Entry, Choice], placed: str, teacher: Teacher | None) -> list[Choice]:
@@ -98,19 +103,29 @@ def _obvious(entry: Entry, forest: Forest) -> Choice | None:
     if _is_vouched(entry):
         option = Option(CHILD, under) if under in forest.person else Option(ROOT)
         return Choice(entry, [option], [1.0], is_decided=True)
+    if under and under is forest.last and not before and _opens_the_list(entry, under, forest):
+        return Choice(entry, [Option(CHILD, under)], [1.0])
     is_next = before and before is forest.last is forest.last_listed and entry.record.start - before.record.end < 20
     if before and is_next and forest.person[before].parent and _is_in_step(entry, before):
         return Choice(entry, [Option(SIBLING, before)], [1.0])
     return None
 
 
+def _opens_the_list(entry: Entry, head: Entry, forest: Forest) -> bool:
+    is_first = entry.record.parent_confidence >= PLAIN and any(value == "1" for _, value in entry.opening.label_numbers)
+    may_be = not (entry.birth and head.birth) or may_be_parent(head.birth.year, None, entry.birth.year)
+    is_head = head.origin == HEAD and forest.person[head].parent is not None
+    return is_first and may_be and is_head and entry.index == head.index + 1 and not entry.stands_alone
+
+
 def _is_in_step(entry: Entry, before: Entry) -> bool:
-    this, last = entry.opening, before.opening
     steps = steps_between(entry, before)
     is_regular = steps == (1,) or (1 in steps and before.before and steps == steps_between(before, before.before))
     is_soon = not (entry.birth and before.birth) or 0 <= entry.birth.year - before.birth.year < SOON
     is_level = entry.generation == before.generation or not (entry.generation and before.generation)
-    return bool(is_regular) and is_soon and is_level and this.style == last.style and not entry.has_list
+    return (
+        bool(is_regular) and is_soon and is_level and entry.opening.style == before.opening.style and not entry.has_list
+    )
 
 
 def _allowed(entry: Entry, options: list[Option], answers: list[Answer], forest: Forest) -> list[Option]:

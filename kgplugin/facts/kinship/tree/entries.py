@@ -11,7 +11,7 @@ from kgplugin.facts.comparison.names import Words
 from kgplugin.facts.dates import Date, parse_date
 from kgplugin.facts.kinship.people import CHILD, EVENT, NAME, OBSERVATION, PARENT
 from kgplugin.facts.kinship.ties import Guesses
-from kgplugin.facts.kinship.tree.openings import Opening
+from kgplugin.facts.kinship.tree.openings import Opening, is_grandparent
 from kgplugin.facts.kinship.tree.prose import heads_inside, names_in, signs_of
 from kgplugin.facts.kinship.tree.words import any_of, fits, name_words
 from kgplugin.facts.names import sex_of, split_name
@@ -184,6 +184,8 @@ def entries_in(text: str, paths: Paths, guesses: Guesses) -> list[Entry]:
         fields: dict[str, list[Field]] = {}
         for field in record.fields:
             role = paths.role(record.kind, field.path)
+            if role == "parent" and not is_settled(field[1:3]) and is_grandparent(text, field.start):
+                role = "grandparent"
             if role and (field.confidence >= LIKELY or role == "name") and 0 <= field.start < field.end <= len(text):
                 fields.setdefault(role, []).append(field)
         origin = paths.origins[record.kind] if record.parent is None else LISTED

@@ -9,7 +9,7 @@ from kgplugin.facts.kinship.tree.forest import MOST_KEPT, SAME, SIBLING, Forest
 from kgplugin.records import SURE
 
 BEYOND_DATES = 0.95
-"""The probability from which a tie is trusted above a date that makes it impossible."""
+"""The probability from which a tie is trusted above a date or a generation mark that makes it impossible."""
 
 
 class Lines:
@@ -26,7 +26,8 @@ class Lines:
         for choice in choices:
             self._add(choice, forest)
         for entry in [*self.parent]:
-            if self._sureness[entry] < BEYOND_DATES and self._is_impossible(entry):
+            is_grandchild = entry.under is self.parent[entry] and not entry.is_settled and entry.opening.is_grandchild
+            if is_grandchild or (self._sureness[entry] < BEYOND_DATES and self._is_impossible(entry)):
                 del self.parent[entry]
         self.with_children = set(self.parent.values())
 
@@ -48,6 +49,9 @@ class Lines:
 
     def _is_impossible(self, child: Entry) -> bool:
         parent = self.first[self.parent[child]]
+        above = next((entry.generation for entry in self.mentions[parent][:MOST_KEPT] if entry.generation), None)
+        if above and child.generation and child.generation != above + 1:
+            return True
         births, deaths = (self._years(parent, role) or [None] for role in ("birth", "death"))
         lives = product(births, deaths, self._years(child, "birth"))
         return not all(may_be_parent(born, died, year) for born, died, year in lives)

@@ -39,6 +39,8 @@ def _pattern(name: str) -> re.Pattern[str]:
         "spouse": rf"^[^a-zA-Z]{{0,12}}{any_of('and', 'with')}|{any_of('married', 'wife')}",
         "kin": any_of("son", "daughter", "sibling"),
         "brother": any_of("brother"),
+        "grandchild": rf"{any_of('grandchild')}[- ]?(?:{son})?[\s,:—-]*$",
+        "grandparent": rf"{any_of('grandchild')}[- ]?(?:{son})?\s+{of}\s+{title}$",
     }
     return re.compile(patterns[name], re.MULTILINE if name == "heading" else 0)
 
@@ -64,6 +66,11 @@ def _value(token: str) -> str:
         return re.sub(r"(?<=\d)(?:st|nd|rd|th)$|(?<=^[23])d$|(?<=[ivx])[-.]", "", token)
     values = [_ROMAN[letter] for letter in token]
     return str(sum(-value if value < after else value for value, after in zip(values, [*values[1:], 0], strict=True)))
+
+
+def is_grandparent(text: str, start: int) -> bool:
+    """Whether the name that starts here follows "granddaughter of"."""
+    return bool(_pattern("grandparent").search(text, max(0, start - 2 * LABEL), start))
 
 
 class Opening:
@@ -161,6 +168,13 @@ class Opening:
         found = _pattern("spouse").search(self._after)
         names = _ANCESTOR.findall(self._after, found.end(), found.end() + SPOUSE) if found else []
         return [name for name in names if set(name_words(name)[:1]) & known_first_names()][:1]
+
+    @property
+    def is_grandchild(self) -> bool:
+        """As in "He left a granddaughter, Ruth"."""
+        return not self.label and bool(
+            _pattern("grandchild").search(self._text, max(0, self.start - LABEL), self.start)
+        )
 
     @cached_property
     def announced_as(self) -> str:
