@@ -1,6 +1,6 @@
 """Find a book's people by name, and say enough of each to tell namesakes apart."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import pyoxigraph as ox
 
@@ -10,6 +10,10 @@ from kgplugin.languages import plain
 from kgplugin.plurals import counted
 from kgplugin.records import Span
 from kgplugin.store.loaded_graphs import LoadedGraphs
+from kgplugin.store.querying.named_queries import named_queries
+from kgplugin.store.querying.terms import rows_of
+
+_SEARCHED = ("name", "surname", "birth", "death")
 
 
 class Named(NamedTuple):
@@ -31,7 +35,8 @@ def find_people(graphs: LoadedGraphs, graph: str, words: str) -> list[Named]:
         for field in stored.record.fields
         if not field.inferred
     }
-    people = {row["person"]: row for row in graphs.query("people")}
+    everyone: Any = graphs.evaluate(named_queries()["people"].text, default_graphs=[entry.graph])
+    people = {row["person"]: row for row in rows_of(everyone)}
     wanted, found = _words(words), []
     for row in graphs.query("provenance", graph=ox.NamedNode(entry.graph), property=ox.NamedNode(NAME)):
         span, person = (row["start"], row["end"]), people.get(row["subject"])
@@ -41,9 +46,6 @@ def find_people(graphs: LoadedGraphs, graph: str, words: str) -> list[Named]:
             if all(any(word.startswith(begun) for word in known) for begun in wanted):
                 found.append((not wanted <= known, span, Named(name, span, mentions[span], person["person"])))
     return [named for *_, named in sorted(found)]
-
-
-_SEARCHED = ("name", "surname", "birth", "death")
 
 
 def _words(text: str) -> set[str]:
