@@ -99,12 +99,12 @@ def _written(
     clashes, standing = list[Clash](), None
     if tree:
         start = naming.records_iri(document.hash, shape.name)
-        joined = relate(assembly, tree, rulings)
+        joined, unsure = relate(assembly, tree, rulings)
         same = {start + mention: start + person for mention, person in joined.items()}
         clashes, untied = withhold_impossible(
             assembly.things, rulings, guesses.settled if guesses else [(0, len(document.text))]
         )
-        ranked = sorted([*tree.doubts, *untied], key=lambda doubt: -doubt.gain)
+        ranked = sorted([*unsure, *untied], key=lambda doubt: -doubt.gain)
         doubts = tuple(
             doubt._replace(mentions=(start + doubt.mentions[0], start + doubt.mentions[1])) for doubt in ranked
         )

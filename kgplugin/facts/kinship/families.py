@@ -11,16 +11,17 @@ from kgplugin.facts.kinship.marriages import is_stepchild, other_parents
 from kgplugin.facts.kinship.merging import merge
 from kgplugin.facts.kinship.namesakes import join_lone_parents
 from kgplugin.facts.kinship.people import CHILD_NUMBER, NAME, NUMBER, RECORD, Mention, distinct, mentions_in
+from kgplugin.facts.kinship.registers import reconstitute
 from kgplugin.facts.kinship.rules import Rules
 from kgplugin.facts.kinship.sexes import note_partners, note_sexes
 from kgplugin.facts.kinship.surnames import Surnames, share_surnames
-from kgplugin.facts.kinship.ties import Ruling
+from kgplugin.facts.kinship.ties import Doubt, Ruling
 from kgplugin.facts.kinship.tree.assembling import Tree
 from kgplugin.facts.things import Assembly, Refusal
 
 
-def relate(assembly: Assembly, tree: Tree, rulings: Sequence[Ruling] = ()) -> dict[str, str]:
-    """Leave one thing for each person. For the key of each mention that was joined, give that of the person."""
+def relate(assembly: Assembly, tree: Tree, rulings: Sequence[Ruling] = ()) -> tuple[dict[str, str], list[Doubt]]:
+    """Leave one thing for each person. Give the key of the person for that of each joined mention, and the doubts."""
     mentions = mentions_in(assembly.things)
     headings = headings_in(mentions)
     in_tree = {*tree.same, *tree.same.values(), *tree.parents, *tree.parents.values()}
@@ -29,7 +30,9 @@ def relate(assembly: Assembly, tree: Tree, rulings: Sequence[Ruling] = ()) -> di
     rules = Rules(mentions, rulings)
     rules.part()
     _read(mentions, headings, tree, assembly.text)
-    join_lone_parents(mentions)
+    entries = [mention for mention in mentions if mention.thing.key in tree.in_register]
+    doubts = tree.doubts + reconstitute(entries, assembly.text, rules.same)
+    join_lone_parents([mention for mention in mentions if mention.thing.key not in tree.in_register])
     rules.enforce()
     note_partners(mentions)
     for mention in mentions:
@@ -44,7 +47,8 @@ def relate(assembly: Assembly, tree: Tree, rulings: Sequence[Ruling] = ()) -> di
     assembly.refused += [Refusal(record, "only a number, and in no family") for record in stray]
     for mention in (*mentions, *headings):
         mention.let_go()
-    return {mention.thing.key: into[mention.thing].key for mention in mentions if mention.thing in into}
+    same = {mention.thing.key: into[mention.thing].key for mention in mentions if mention.thing in into}
+    return same, doubts
 
 
 def _is_only_a_number(mention: Mention) -> bool:
@@ -79,6 +83,8 @@ def _read(mentions: list[Mention], headings: set[Mention], tree: Tree, text: str
                 mention.person.parents = distinct(mention.person.parents + mention.parents)
         if earlier := by_key.get(tree.same.get(together[0].thing.key, "")):
             join(earlier, together[0], forced=True)
+        if together[0].thing.key in tree.in_register:
+            continue
         if together[0].role == RECORD and not together[0].listed:
             couples.join_parents_in_a_row(together[0])
         for mention in together:

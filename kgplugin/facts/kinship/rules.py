@@ -18,6 +18,10 @@ class Rules:
             if (one := named_by(ruling.one, names)) and (other := named_by(ruling.other, names)):
                 self._decided.append((by_key[one], by_key[other], ruling))
 
+    @property
+    def same(self) -> list[tuple[Mention, Mention]]:
+        return [(one, other) for one, other, ruling in self._decided if ruling.kind == "same" and ruling.answer]
+
     def part(self) -> None:
         """Before anyone is joined."""
         for one, other, ruling in self._decided:
@@ -27,9 +31,8 @@ class Rules:
 
     def enforce(self) -> None:
         """After everyone else has been."""
-        for one, other, ruling in self._decided:
-            if ruling.kind == "same" and ruling.answer:
-                join(one, other, forced=True)
+        for one, other in self.same:
+            join(one, other, forced=True)
         for child, parent, ruling in self._decided:
             is_parent = any(
                 named.person is parent.person for mention in child.person.mentions for named in mention.parents

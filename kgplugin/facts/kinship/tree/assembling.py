@@ -9,6 +9,7 @@ from kgplugin.facts.kinship.tree.choosing import Answer, Chooser
 from kgplugin.facts.kinship.tree.doubts import doubts_of
 from kgplugin.facts.kinship.tree.entries import FOUND, LIKELY, LISTED, Entry, Paths, entries_in
 from kgplugin.facts.kinship.tree.lines import Lines
+from kgplugin.facts.kinship.tree.registers import register_records, under_headings
 from kgplugin.facts.kinship.tree.weights import Weights, bundled_weights
 from kgplugin.facts.kinship.tree.words import fits, known_first_names
 from kgplugin.records import Record
@@ -23,6 +24,8 @@ class Tree(NamedTuple):
     parents: dict[str, str]
     """By the key of a record that is in no list, that of the parent's."""
     doubts: list[Doubt]
+    in_register: set[str]
+    """The keys of the records that were left as they are, since they are a register's."""
 
 
 def tree_of(
@@ -35,7 +38,10 @@ def tree_of(
 ) -> Tree:
     """Without guesses, the records are taken as they are: none is added, and no value is added or taken away."""
     paths = Paths(shape)
-    entries = entries_in(text, paths, guesses or Guesses.given(records, len(text)))
+    guesses = guesses or Guesses.given(records, len(text))
+    register = register_records(guesses.records, paths)
+    records = under_headings(records, register, guesses.detached)
+    entries = entries_in(text, paths, guesses.without(register))
     chooser = Chooser(entries, weights or bundled_weights(), _answers(entries, rulings))
     choices = chooser.choices()
     lines = Lines(choices, chooser.forest)
@@ -54,7 +60,8 @@ def tree_of(
     parents = {
         _key(entry): _key(parent) for entry, parent in lines.parent.items() if entry in kept and entry.origin != LISTED
     }
-    return Tree(revised, same, parents, doubts_of(choices, chooser.forest, lines))
+    in_register = {str(record.start) for record in register}
+    return Tree(revised, same, parents, doubts_of(choices, chooser.forest, lines), in_register)
 
 
 def _key(entry: Entry) -> str:
