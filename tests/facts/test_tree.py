@@ -98,7 +98,7 @@ def test_a_doubtful_name_is_asserted_where_the_tree_bears_it_out(book):
 
 LIFE = """THE THORN FAMILY.
 
-JOSIAH THORN, the ancestor of this family, came to Hull about 1650. He bought land there of Peter Gale, and built a mill.
+JOSIAH THORN, the ancestor of this family, came to Hull about 1650. He bought land of Peter Gale, and built a mill.
 
 Josiah was often a selectman, and his will was proved in 1699. His children were:
 
