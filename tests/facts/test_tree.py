@@ -111,7 +111,7 @@ def as_children(records):
     return [record._replace(kind="Child", list=0) for record in records]
 
 
-def test_the_founder_is_found_in_prose(book):
+def test_the_founder_is_entries_in_prose(book):
     found = book(LIFE, as_children)
     assert found.line("Amos") == ["Josiah"]
     assert "JOSIAH THORN" in found.graph.column("provenance", "value")
@@ -179,4 +179,6 @@ def test_a_badly_read_book_gives_a_forest_and_doubts_in_order(seed):
 def test_the_fit_is_repeatable_and_learns_that_names_agree():
     weights = build([], invented=4)
     assert weights == build([], invented=4)
-    assert weights.clues["head same"]["first name=same"] > weights.clues["head same"].get("first name=different", 0)
+    assert weights.features["head same"]["first name=same"] > weights.features["head same"].get(
+        "first name=different", 0
+    )

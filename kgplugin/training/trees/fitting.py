@@ -13,8 +13,8 @@ from scipy.optimize import minimize
 from scipy.sparse import csr_array
 
 from kgplugin.facts.kinship.tree.choice import Choice
-from kgplugin.facts.kinship.tree.choosing import Chooser
-from kgplugin.facts.kinship.tree.entries import FOUND, LISTED, Entry
+from kgplugin.facts.kinship.tree.decoding import Decoder
+from kgplugin.facts.kinship.tree.entries import IN_PROSE, LISTED, Entry
 from kgplugin.facts.kinship.tree.forest import CHILD, ROOT, SAME, Forest, Option, Person
 from kgplugin.facts.kinship.tree.weights import Table, Weights, name_of
 from kgplugin.training.trees.outlines import Book, Descendant
@@ -29,7 +29,7 @@ SMALLEST = 0.02
 
 class Example(NamedTuple):
     sorts: list[str]
-    clues: list[list[str]]
+    features: list[list[str]]
     right: list[bool]
     habits: Table
     weight: float
@@ -65,7 +65,7 @@ class Truth:
         """Which options are right, if the truth knows. To continue a person is better than to be a second child."""
         entry, person = choice.entry, self.of.get(choice.entry)
         is_root = [option.kind == ROOT for option in choice.options]
-        if not person or not (person.parent or self._book.is_whole or entry.origin == FOUND):
+        if not person or not (person.parent or self._book.is_whole or entry.origin == IN_PROSE):
             return is_root if self._book.is_whole and entry.origin != LISTED else None
         same = [
             kind == SAME and target and self._who(forest.person[target], target) is person
@@ -97,19 +97,21 @@ class Truth:
 
 
 def examples_in(book: Book, entries: Sequence[Entry], weights: Weights) -> list[Example]:
-    truth, chooser, examples = Truth(book, entries), Chooser(entries, weights, {}), []
+    truth, decoder, examples = Truth(book, entries), Decoder(entries, weights, {}), []
 
     def teach(choice: Choice, forest: Forest) -> None:
         right = truth.right(choice, forest)
         if right and not all(right):
-            examples.append(Example(choice.sorts(), choice.clues, right, chooser.habits, 1 if book.is_whole else REAL))
-        if not weights.clues:
+            examples.append(
+                Example(choice.sorts(), choice.features, right, decoder.habits, 1 if book.is_whole else REAL)
+            )
+        if not weights.features:
             as_read = forest.person.get(choice.entry.under) if choice.entry.under else None
             right = right or [forest.parent_by(option) is as_read and option.kind != SAME for option in choice.options]
             first = right.index(True) if any(right) else 0
             choice.probabilities = [float(at == first) for at in range(len(right))]
 
-    chooser.choices(teach)
+    decoder.choices(teach)
     return examples
 
 
@@ -123,30 +125,30 @@ def fitted(
 
 
 def _regression(examples: Sequence[Example]) -> Weights:
-    """A clue has one weight for its kind of option, wherever the entry comes from, and one more for each origin."""
+    """A feature has one weight for its kind of option, wherever the entry comes from, and one more for each origin."""
     columns: dict[tuple[bool, str, str], int] = {}
     indices: list[int] = []
     values: list[float] = []
     ends = [0]
     for example in examples:
-        for sort, clues in zip(example.sorts, example.clues, strict=True):
+        for sort, features in zip(example.sorts, example.features, strict=True):
             habits = example.habits.get(sort, {})
-            for clue in clues:
-                indices.append(columns.setdefault((False, sort, clue), len(columns)))
+            for feature in features:
+                indices.append(columns.setdefault((False, sort, feature), len(columns)))
                 values.append(1)
-                if clue in habits:
-                    indices.append(columns.setdefault((True, sort, name_of(clue)), len(columns)))
-                    values.append(habits[clue])
+                if feature in habits:
+                    indices.append(columns.setdefault((True, sort, name_of(feature)), len(columns)))
+                    values.append(habits[feature])
             ends.append(len(indices))
-    features = csr_array((np.array(values, float), indices, ends), shape=(len(ends) - 1, len(columns)))
+    matrix = csr_array((np.array(values, float), indices, ends), shape=(len(ends) - 1, len(columns)))
     sorts = sorted({sort for _, sort, _ in columns})
     cells = [
         *dict.fromkeys(
             [
                 *columns,
                 *(
-                    (is_habit, sort, clue)
-                    for is_habit, seen, clue in columns
+                    (is_habit, sort, feature)
+                    for is_habit, seen, feature in columns
                     for sort in sorts
                     if _kind(sort) == _kind(seen)
                 ),
@@ -154,11 +156,11 @@ def _regression(examples: Sequence[Example]) -> Weights:
         )
     ]
     sharing = _sharing(cells)
-    solution = sharing @ _maximised(features, sharing[: len(columns)], examples)
+    solution = sharing @ _maximised(matrix, sharing[: len(columns)], examples)
     weights = Weights({}, {})
-    for (is_habit, sort, clue), weight in zip(cells, solution, strict=True):
+    for (is_habit, sort, feature), weight in zip(cells, solution, strict=True):
         if abs(weight) >= SMALLEST:
-            weights[is_habit].setdefault(sort, {})[clue] = round(float(weight), 2)
+            weights[is_habit].setdefault(sort, {})[feature] = round(float(weight), 2)
     return weights
 
 
@@ -170,26 +172,26 @@ def _sharing(cells: list[tuple[bool, str, str]]) -> csr_array:
     """From the parameters to the weights. Each is a sum of three: for all sorts, for its kind, for its sort."""
     parameters: dict[object, int] = {}
     indices = [
-        parameters.setdefault((is_habit, scope, clue), len(parameters))
-        for is_habit, sort, clue in cells
+        parameters.setdefault((is_habit, scope, feature), len(parameters))
+        for is_habit, sort, feature in cells
         for scope in ("", _kind(sort), sort)
     ]
     scales = [scale for is_habit, _, _ in cells for scale in ((0.15, 0.15, 0.1) if is_habit else (1, 0.8, 0.6))]
     return csr_array((scales, indices, range(0, len(indices) + 1, 3)))
 
 
-def _maximised(features: csr_array, sharing: csr_array, examples: Sequence[Example]) -> NDArray[np.float64]:
+def _maximised(matrix: csr_array, sharing: csr_array, examples: Sequence[Example]) -> NDArray[np.float64]:
     sizes = np.array([len(example.right) for example in examples])
     starts, right = np.cumsum(sizes) - sizes, np.concatenate([example.right for example in examples])
     worth = np.array([example.weight for example in examples], float)
 
     def loss(parameters: NDArray[np.float64]) -> tuple[float, NDArray[np.float64]]:
-        scores = features @ (sharing @ parameters)
+        scores = matrix @ (sharing @ parameters)
         odds = np.exp(scores - np.repeat(np.maximum.reduceat(scores, starts), sizes)) + 1e-30
         total, of_right = np.add.reduceat(odds, starts), np.add.reduceat(odds * right, starts)
         slopes = odds * (np.repeat(worth / total, sizes) - right * np.repeat(worth / of_right, sizes))
         cost = worth @ np.log(total / of_right) + PENALTY * parameters @ parameters / 2
-        return cost, sharing.T @ (features.T @ slopes) + PENALTY * parameters
+        return cost, sharing.T @ (matrix.T @ slopes) + PENALTY * parameters
 
     best = minimize(loss, np.zeros(sharing.shape[1]), jac=True, method="L-BFGS-B", options={"maxiter": 150})
     return np.asarray(best.x)

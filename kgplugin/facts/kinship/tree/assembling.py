@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from kgplugin.facts.kinship.ties import Doubt, Guesses, Ruling, named_by
-from kgplugin.facts.kinship.tree.choosing import Answer, Chooser
+from kgplugin.facts.kinship.tree.decoding import Answer, Decoder
 from kgplugin.facts.kinship.tree.doubts import doubts_of
-from kgplugin.facts.kinship.tree.entries import FOUND, LIKELY, LISTED, Entry, Paths, entries_in
-from kgplugin.facts.kinship.tree.lines import Lines
+from kgplugin.facts.kinship.tree.entries import IN_PROSE, LIKELY, LISTED, Entry, Paths, entries_in
 from kgplugin.facts.kinship.tree.registers import register_records, under_headings
+from kgplugin.facts.kinship.tree.sure_ties import SureTies
 from kgplugin.facts.kinship.tree.weights import Weights, bundled_weights
 from kgplugin.facts.kinship.tree.words import fits, known_first_names
 from kgplugin.records import Record
@@ -42,26 +42,26 @@ def tree_of(
     register = register_records(guesses.records, paths)
     records = under_headings(records, register, guesses.detached)
     entries = entries_in(text, paths, guesses.without(register))
-    chooser = Chooser(entries, weights or bundled_weights(), _answers(entries, rulings))
-    choices = chooser.choices()
-    lines = Lines(choices, chooser.forest)
-    kept = _kept(entries, {record.start for record in records}, lines)
+    decoder = Decoder(entries, weights or bundled_weights(), _answers(entries, rulings))
+    choices = decoder.choices()
+    ties = SureTies(choices, decoder.forest)
+    kept = _kept(entries, {record.start for record in records}, ties)
     revised, by_start = [], {entry.record.start: entry for entry in kept}
     sure = {record.start: record for record in reversed(records)}
     for start, entry in by_start.items():
         record = sure.get(start) or entry.record._replace(fields=())
         grandparents = entry.fields.get("grandparent")
         fields = tuple(field for field in record.fields if field not in grandparents) if grandparents else record.fields
-        if entry.name and entry.name not in record.fields and _is_borne_out(entry, lines):
+        if entry.name and entry.name not in record.fields and _is_borne_out(entry, ties):
             fields = (entry.name, *fields)
-        revised.append(_listed(record._replace(fields=fields), entry, lines.parent.get(entry)))
+        revised.append(_listed(record._replace(fields=fields), entry, ties.parent.get(entry)))
     revised += [record for record in records if record.start not in by_start or sure[record.start] is not record]
-    same = {_key(entry): _key(first) for entry in kept if (first := lines.first[entry]) is not entry}
+    same = {_key(entry): _key(first) for entry in kept if (first := ties.first[entry]) is not entry}
     parents = {
-        _key(entry): _key(parent) for entry, parent in lines.parent.items() if entry in kept and entry.origin != LISTED
+        _key(entry): _key(parent) for entry, parent in ties.parent.items() if entry in kept and entry.origin != LISTED
     }
     in_register = {str(record.start) for record in register}
-    return Tree(revised, same, parents, doubts_of(choices, chooser.forest, lines), in_register)
+    return Tree(revised, same, parents, doubts_of(choices, decoder.forest, ties), in_register)
 
 
 def _key(entry: Entry) -> str:
@@ -81,32 +81,32 @@ def _answers(entries: list[Entry], rulings: Sequence[Ruling]) -> dict[Entry, lis
     return answers
 
 
-def _kept(entries: list[Entry], sure: set[int], lines: Lines) -> dict[Entry, None]:
+def _kept(entries: list[Entry], sure: set[int], ties: SureTies) -> dict[Entry, None]:
     """The entries with something sure in them, those whose name the tree bears out, and all their ancestors."""
     kept, wanted = {}, set()
-    parents = {lines.first[parent] for child, parent in lines.parent.items() if child.record.start in sure}
+    parents = {ties.first[parent] for child, parent in ties.parent.items() if child.record.start in sure}
     for entry in reversed(entries):
-        is_named = entry.origin != FOUND and _is_borne_out(entry, lines, by_children=False)
-        first = lines.first[entry]
-        is_cited = entry.origin == FOUND and first in parents
+        is_named = entry.origin != IN_PROSE and _is_borne_out(entry, ties, by_children=False)
+        first = ties.first[entry]
+        is_cited = entry.origin == IN_PROSE and first in parents
         if entry.record.start in sure or is_named or is_cited or entry in wanted:
             kept[entry] = None
             wanted.add(first)
-            if parent := lines.parent.get(entry):
+            if parent := ties.parent.get(entry):
                 wanted.add(parent)
     return dict.fromkeys(reversed(kept))
 
 
-def _is_borne_out(entry: Entry, lines: Lines, by_children: bool = True) -> bool:
+def _is_borne_out(entry: Entry, ties: SureTies, by_children: bool = True) -> bool:
     """Whether the tree shows a name to be right that the reader was not sure of."""
     if not entry.name or not entry.words:
         return False
-    first, others = entry.words[0], (other for other in lines.mentions[lines.first[entry]][:8] if other is not entry)
-    if fits(first, entry.told_name) or any(fits(first, other.words[0]) for other in others if other.words):
+    first, others = entry.words[0], (other for other in ties.mentions[ties.first[entry]][:8] if other is not entry)
+    if fits(first, entry.cited_name) or any(fits(first, other.words[0]) for other in others if other.words):
         return True
-    has_place = entry in lines.parent or (by_children and entry in lines.with_children)
+    has_place = entry in ties.parent or (by_children and entry in ties.with_children)
     is_a_name = first in known_first_names() or bool(entry.opening.label)
-    return has_place and (entry.origin == FOUND or (is_a_name and entry.name.confidence >= LIKELY))
+    return has_place and (entry.origin == IN_PROSE or (is_a_name and entry.name.confidence >= LIKELY))
 
 
 def _listed(record: Record, entry: Entry, parent: Entry | None) -> Record:

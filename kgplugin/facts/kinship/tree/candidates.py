@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 
 from kgplugin.facts.comparison.names import Words
-from kgplugin.facts.kinship.tree.entries import FOUND, HEAD, LISTED, Entry
+from kgplugin.facts.kinship.tree.entries import HEAD, IN_PROSE, LISTED, Entry
 from kgplugin.facts.kinship.tree.forest import CHILD, ROOT, SAME, SIBLING, Forest, Option, Person
 from kgplugin.facts.kinship.tree.words import fits
 
@@ -39,7 +39,7 @@ class Candidates:
         if entry.birth and entry.birth.day:
             yield entry.birth[:3]
         yield from (words for words in entry.spouses if len(words) > 1)
-        for first in dict.fromkeys(filter(None, (*entry.words[:1], entry.told_name))):
+        for first in dict.fromkeys(filter(None, (*entry.words[:1], entry.cited_name))):
             yield (first,)
             yield from ((first, "and", words[0]) for words in entry.spouses)
             yield from ((first, "of", name) for name in parents)
@@ -115,7 +115,7 @@ class Candidates:
                 above = above.parent
         if entry.before and (not entry.under or forest.person[entry.before].parent is forest.person.get(entry.under)):
             yield Option(SIBLING, entry.before)
-        for target in (entry.under, forest.last, *forest.heads[-2:], *reversed(forest.found[-2 * LATEST :])):
+        for target in (entry.under, forest.last, *forest.heads[-2:], *reversed(forest.in_prose[-2 * LATEST :])):
             if target in forest.person:
                 children = forest.person[target].children
                 goes_on = children and children[-1].origin == LISTED and children[-1].index > target.index
@@ -126,9 +126,9 @@ class Candidates:
     def _namesakes(self, entry: Entry, parents: list[Entry]) -> Iterator[Sequence[Entry]]:
         forest, lineage = self._forest, entry.opening.lineage
         named = {words[0]: None for words in entry.parents} or dict.fromkeys((*lineage[:2], *lineage[-2:]))
-        yield from map(self._under, self._keys(entry, [*named, *entry.told_line[:1]]))
+        yield from map(self._under, self._keys(entry, [*named, *entry.cited_line[:1]]))
         yield from (self._under(("line", *entry.words[:1], *line[:2])) for line in _lines(entry))
-        yield _fitting(entry, forest.found[-2 * LATEST :])
+        yield _fitting(entry, forest.in_prose[-2 * LATEST :])
         for parent in parents:
             yield _fitting(entry, forest.person[parent].children[-RECENT:])
         if forest.last_continued:
@@ -137,7 +137,7 @@ class Candidates:
 
     def _parents(self, entry: Entry) -> Iterator[Sequence[Entry]]:
         forest, lineage = self._forest, entry.opening.lineage
-        if entry.origin != FOUND or entry.opening.announced_as != "nothing" or entry.signs[:1] == ("announced",):
+        if entry.origin != IN_PROSE or entry.opening.announced_as != "nothing" or entry.signs[:1] == ("announced",):
             above = forest.person[forest.heads[-1]].parent if forest.heads else None
             yield from (
                 forest.heads[-1:],
@@ -148,7 +148,7 @@ class Candidates:
         yield from (self._under(("line", *line[:3])) for line in _lines(entry))
         if len(named) == 2:
             yield self._under((named[0], "and", named[1])) + self._under((named[1], "and", named[0]))
-        for first in dict.fromkeys(named or (*lineage[:1], *lineage[-1:], *entry.told_line[:1])):
+        for first in dict.fromkeys(named or (*lineage[:1], *lineage[-1:], *entry.cited_line[:1])):
             yield self._under(("grown", first))
             for grandparent in dict.fromkeys((*lineage[:2], *lineage[-2:])):
                 yield self._under((first, "of", grandparent))

@@ -11,7 +11,7 @@ class Choice:
     entry: Entry
     options: list[Option]
     probabilities: list[float]
-    clues: list[list[str]] = field(default_factory=list)
+    features: list[list[str]] = field(default_factory=list)
     option: Option = Option(ROOT)  # noqa: RUF009
     probability: float = 1.0
     """That of the option."""
@@ -23,5 +23,5 @@ class Choice:
     def sorts(self) -> list[str]:
         return [f"{self.entry.origin} {option.kind}" for option in self.options]
 
-    def chosen_clues(self) -> list[str]:
-        return self.clues[self.options.index(self.option)] if self.clues else []
+    def chosen_features(self) -> list[str]:
+        return self.features[self.options.index(self.option)] if self.features else []

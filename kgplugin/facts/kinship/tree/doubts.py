@@ -6,9 +6,9 @@ from heapq import nlargest
 
 from kgplugin.facts.kinship.ties import Doubt, Kind
 from kgplugin.facts.kinship.tree.choice import Choice
-from kgplugin.facts.kinship.tree.entries import FOUND, Entry
+from kgplugin.facts.kinship.tree.entries import IN_PROSE, Entry
 from kgplugin.facts.kinship.tree.forest import CHILD, SAME, Forest, Option, Person
-from kgplugin.facts.kinship.tree.lines import Lines
+from kgplugin.facts.kinship.tree.sure_ties import SureTies
 
 MOST_DOUBTS = 500
 LEAST_GAIN, LEAST_CHANCE = 0.2, 0.002
@@ -17,30 +17,30 @@ MOSTLY = 0.8
 """Where one namesake has this share of a parent's probability, it is the namesake that is asked about."""
 
 
-def doubts_of(choices: list[Choice], forest: Forest, lines: Lines) -> list[Doubt]:
+def doubts_of(choices: list[Choice], forest: Forest, ties: SureTies) -> list[Doubt]:
     """Their mentions are the keys of records."""
     people: Counter[Entry] = Counter()
     doubts: list[Doubt] = []
     for choice in reversed(choices):
         entry = choice.entry
-        people[entry] += entry.origin != FOUND
+        people[entry] += entry.origin != IN_PROSE
         if choice.option.target:
-            people[choice.option.target] += people[entry] - (choice.option.kind == SAME and entry.origin != FOUND)
+            people[choice.option.target] += people[entry] - (choice.option.kind == SAME and entry.origin != IN_PROSE)
         is_plain = (1 - choice.probability) * people[entry] < LEAST_GAIN and (
-            entry in lines.parent or entry in lines.same
+            entry in ties.parent or entry in ties.same
         )
         if people[entry] and not is_plain:
-            doubts += _doubts(choice, people[entry], forest, lines)
+            doubts += _doubts(choice, people[entry], forest, ties)
     return nlargest(MOST_DOUBTS, (doubt for doubt in doubts if doubt.gain >= LEAST_GAIN), key=lambda doubt: doubt.gain)
 
 
-def _doubts(choice: Choice, people: int, forest: Forest, lines: Lines) -> Iterator[Doubt]:
+def _doubts(choice: Choice, people: int, forest: Forest, ties: SureTies) -> Iterator[Doubt]:
     entry = choice.entry
 
     def doubt(kind: Kind, other: Entry, probability: float, asserted: bool, reach: int) -> Iterator[Doubt]:
         chance = 1 - probability if asserted else probability
         if chance >= LEAST_CHANCE:
-            other = other if lines.first[other] is lines.first[entry] and kind == "same" else _first_named(other, lines)
+            other = other if ties.first[other] is ties.first[entry] and kind == "same" else _first_named(other, ties)
             keys = str(entry.record.start), str(other.record.start)
             yield Doubt(kind, (entry.span, other.span), keys, probability, reach, asserted, chance * reach)
 
@@ -48,7 +48,7 @@ def _doubts(choice: Choice, people: int, forest: Forest, lines: Lines) -> Iterat
     for option, probability in zip(choice.options, choice.probabilities, strict=True):
         if option.target and probability >= LEAST_CHANCE:
             by_parent[forest.parent_by(option)].append((probability, option))
-    is_placed = entry in lines.parent or entry in lines.same
+    is_placed = entry in ties.parent or entry in ties.same
     for parent, options in by_parent.items():
         share = sum(probability for probability, _ in options)
         probability, best = max(options, key=lambda pair: pair[0])
@@ -56,19 +56,19 @@ def _doubts(choice: Choice, people: int, forest: Forest, lines: Lines) -> Iterat
         for likelihood, option in options:
             if option.kind == SAME and option.target and likelihood < 1:
                 reach = people if not parent or (by_namesake and option is best) else 1
-                yield from doubt("same", option.target, likelihood, lines.same.get(entry) is option.target, reach)
+                yield from doubt("same", option.target, likelihood, ties.same.get(entry) is option.target, reach)
         if parent and not by_namesake and not choice.is_decided:
             asserted = is_placed and forest.person[entry].parent is parent
-            if asserted or not _waits(best, lines):
+            if asserted or not _waits(best, ties):
                 other = best.target if best.kind == CHILD else entry.under if entry.under in parent.entries else None
                 yield from doubt("parent", other or parent.entries[-1], min(share, 1), asserted, people)
 
 
-def _waits(option: Option, lines: Lines) -> bool:
+def _waits(option: Option, ties: SureTies) -> bool:
     """Whether it only follows a brother or sister whose parent is in doubt, and so is asked about there."""
-    return option.kind != CHILD and option.target is not None and lines.first[option.target] not in lines.parent
+    return option.kind != CHILD and option.target is not None and ties.first[option.target] not in ties.parent
 
 
-def _first_named(entry: Entry, lines: Lines) -> Entry:
+def _first_named(entry: Entry, ties: SureTies) -> Entry:
     """The first mention of the same person that has a name."""
-    return next((mention for mention in lines.mentions[lines.first[entry]] if mention.words), entry)
+    return next((mention for mention in ties.mentions[ties.first[entry]] if mention.words), entry)

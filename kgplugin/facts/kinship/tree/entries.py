@@ -19,7 +19,7 @@ from kgplugin.records import Field, Record, Span
 from kgplugin.shapes import Shape, steps_of
 from kgplugin.shapes.vocabulary import KG, PICO, SDO
 
-HEAD, LISTED, FOUND = "head", "listed", "found"
+HEAD, LISTED, IN_PROSE = "head", "listed", "found"
 """Where an entry comes from: a record that stands alone, one in a list of children, or a name in prose."""
 LIKELY = 0.3
 """The least confidence at which a field counts as evidence."""
@@ -59,8 +59,8 @@ class Entry:
         """Whether a user has labelled or corrected it."""
         self.is_detached = False
         """Whether a user has taken it out of its list."""
-        self.told_name = ""
-        self.told_line: Words = ()
+        self.cited_name = ""
+        self.cited_line: Words = ()
         """Its first name, and its ancestors' from the parent up, as other entries give them."""
 
     def _printed(self, field: Field) -> str:
@@ -198,11 +198,11 @@ def entries_in(text: str, paths: Paths, guesses: Guesses) -> list[Entry]:
         last_end = record.end
     _link_lists(entries)
     if paths.head:
-        entries += _found_in_prose(text, paths.head, paths.name_of[paths.head], entries)
+        entries += _entries_in_prose(text, paths.head, paths.name_of[paths.head], entries)
     for entry in entries:
         entry.is_settled = is_settled(entry.record[:2])
         entry.is_detached = entry.origin == LISTED and entry.record.start in guesses.detached
-    entries = [entry for entry in entries if not (entry.origin == FOUND and entry.is_settled)]
+    entries = [entry for entry in entries if not (entry.origin == IN_PROSE and entry.is_settled)]
     entries.sort(key=lambda entry: entry.record.start)
     for index, entry in enumerate(entries):
         entry.index = index
@@ -231,7 +231,7 @@ def _link_lists(entries: list[Entry]) -> None:
                 entry.under, under.has_list = under, True
 
 
-def _found_in_prose(text: str, kind: str, path: str, entries: list[Entry]) -> list[Entry]:
+def _entries_in_prose(text: str, kind: str, path: str, entries: list[Entry]) -> list[Entry]:
     """Before a list that may have lost its head, any name that stands out. Elsewhere, only "Children of X"."""
     uses = Counter(entry.words[0] for entry in entries if entry.words and entry.origin == LISTED)
     first_names = frozenset(word for word, count in uses.items() if count > 1 and len(word) > 2)
@@ -250,7 +250,7 @@ def _found_in_prose(text: str, kind: str, path: str, entries: list[Entry]) -> li
         for name in names:
             field = Field(path, *name.span)
             room = (start if name.span[0] >= start or not earlier else earlier.span[1]), end
-            found.append(Entry(text, Record(*name.span, kind, (field,)), FOUND, {"name": [field]}, room))
+            found.append(Entry(text, Record(*name.span, kind, (field,)), IN_PROSE, {"name": [field]}, room))
             found[-1].signs = (*name.signs, *["last"] * (name is names[-1]))
     return [entry for entry in found if entry.words]
 

@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from kgplugin.facts.comparison.names import Words
-from kgplugin.facts.kinship.tree.entries import FOUND, HEAD, LISTED, Entry
+from kgplugin.facts.kinship.tree.entries import HEAD, IN_PROSE, LISTED, Entry
 from kgplugin.facts.kinship.tree.words import known_first_names
 from kgplugin.facts.names import FEMALE, MALE
 
@@ -33,7 +33,7 @@ class Person:
     def add(self, entry: Entry) -> None:
         self.entries = [*self.entries[: MOST_KEPT - 1], entry]
         self.birth, self.death = self.birth or entry.birth, self.death or entry.death
-        self.is_continued |= entry.origin != FOUND
+        self.is_continued |= entry.origin != IN_PROSE
         for outdated in ("names", "spouses", "sex", "line", "family_names", "numbers"):
             vars(self).pop(outdated, None)
 
@@ -56,7 +56,7 @@ class Person:
     @property
     def first_names(self) -> Words:
         return tuple(
-            dict.fromkeys(name for entry in self.entries for name in (*entry.words[:1], entry.told_name) if name)
+            dict.fromkeys(name for entry in self.entries for name in (*entry.words[:1], entry.cited_name) if name)
         )
 
     def _ancestors(self) -> Iterator["Person"]:
@@ -70,7 +70,7 @@ class Person:
     def line(self) -> tuple[Words, ...]:
         """The first names of this person, of the parent, and so on up. Above the top, those that the book tells."""
         people = [*self._ancestors()]
-        told = (entry.told_line or [words[0] for words in entry.parents[:1]] for entry in people[-1].entries)
+        told = (entry.cited_line or [words[0] for words in entry.parents[:1]] for entry in people[-1].entries)
         return (*(person.first_names for person in people), *((name,) for name in max(told, key=len)))
 
     def generation(self) -> int | None:
@@ -107,7 +107,7 @@ class Forest:
         self.last_listed: Entry | None = None
         self.heads: list[Entry] = []
         """The entries that have opened a family."""
-        self.found: list[Entry] = []
+        self.in_prose: list[Entry] = []
         """The names in prose since the last list."""
         self.heading: Entry | None = None
         """The X of the last "Children of X"."""
@@ -124,24 +124,24 @@ class Forest:
         if option.kind == SAME and option.target:
             person = self.person[entry] = self.person[option.target]
             person.add(entry)
-            if entry.origin != FOUND and person.entries[0].origin == LISTED:
+            if entry.origin != IN_PROSE and person.entries[0].origin == LISTED:
                 self.last_continued = person.entries[0]
         else:
             parent = self.parent_by(option)
             self.person[entry] = Person(entry, parent)
-            if parent and entry.origin != FOUND:
+            if parent and entry.origin != IN_PROSE:
                 parent.children.append(entry)
         self.heading = entry if "announced" in entry.signs else self.heading
-        if entry.origin == FOUND:
-            self.found.append(entry)
+        if entry.origin == IN_PROSE:
+            self.in_prose.append(entry)
             return
         is_successor = entry.is_in_capitals and entry.has_list and option.kind == CHILD
         if (entry.origin == HEAD and option.kind != SIBLING) or option.kind == SAME or is_successor:
             self.heads.append(entry)
         if option.kind == SIBLING or (entry.origin == LISTED and option.kind != SAME):
             above = self.person[entry].parent
-            self.heads += [name for name in self.found[-MOST_KEPT:] if self.person[name] is above][-1:]
+            self.heads += [name for name in self.in_prose[-MOST_KEPT:] if self.person[name] is above][-1:]
             self.last_listed = entry
             if option.kind == SIBLING:
-                self.found = []
+                self.in_prose = []
         self.last = entry

@@ -21,7 +21,7 @@ _NEW_PARAGRAPH = re.compile(r"\n(?:[ \t]*\n(?!\s*\n)|(?=[ (+]*\d+[.)] +[A-Z]|[A-
 _MARKED = re.compile(r"[,.]?(?:\^|[¹²³⁴-⁹])")
 
 
-class Found(NamedTuple):
+class ProseName(NamedTuple):
     span: Span
     signs: tuple[str, ...]
     """What makes the name stand out."""
@@ -41,7 +41,7 @@ def _cue(*classes: str) -> re.Pattern[str]:
 
 def names_in(
     text: str, passage: Span, first_names: frozenset[str] = frozenset(), only_announced: bool = False
-) -> list[Found]:
+) -> list[ProseName]:
     """The names that stand out most, in order."""
     if only_announced and not _cue("children", "sons", "offspring").search(text, *passage):
         return []
@@ -51,11 +51,11 @@ def names_in(
     for span, first in zip(spans, firsts, strict=True):
         signs = signs_of(text, span)
         if "announced" in signs or (not only_announced and (signs or passage[1] - span[1] < 200)):
-            found.append(Found(span, (*signs, *["repeated"] * (uses[first] > 1))))
+            found.append(ProseName(span, (*signs, *["repeated"] * (uses[first] > 1))))
     return sorted(sorted(found[:-2], key=lambda name: -len(name.signs))[: MOST_NAMES - 2] + found[-2:])
 
 
-def heads_inside(text: str, record: Span, first_names: frozenset[str]) -> Iterator[Found]:
+def heads_inside(text: str, record: Span, first_names: frozenset[str]) -> Iterator[ProseName]:
     """The names that open a paragraph in a record, which may have run on into the next entry."""
     for opening in _NEW_PARAGRAPH.finditer(text, *record):
         for name in names_in(text, (opening.end(), min(record[1], opening.end() + 70)), first_names)[:1]:

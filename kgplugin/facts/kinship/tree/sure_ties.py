@@ -12,7 +12,7 @@ BEYOND_DATES = 0.95
 """The probability from which a tie is trusted above a date or a generation mark that makes it impossible."""
 
 
-class Lines:
+class SureTies:
     def __init__(self, choices: list[Choice], forest: Forest) -> None:
         self.same: dict[Entry, Entry] = {}
         """For an entry that continues an earlier one, that one."""

@@ -1,4 +1,4 @@
-"""What speaks for and against one place for an entry, as clues of the form "name=value". The weights judge them."""
+"""What speaks for and against one place for an entry, as features of the form "name=value". The weights judge them."""
 
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
@@ -10,7 +10,7 @@ from kgplugin.facts.comparison.dates import FAR, compare_dates
 from kgplugin.facts.comparison.descent import GROWN
 from kgplugin.facts.comparison.names import Fit, Words, compare_words
 from kgplugin.facts.kinship.tree.candidates import RARE, follows, parent_number, step
-from kgplugin.facts.kinship.tree.entries import FOUND, LISTED, Entry
+from kgplugin.facts.kinship.tree.entries import IN_PROSE, LISTED, Entry
 from kgplugin.facts.kinship.tree.forest import CHILD, SAME, SIBLING, Forest, Option, Person, ends_in_surname
 from kgplugin.facts.kinship.tree.words import fits, known_first_names
 
@@ -26,11 +26,11 @@ def band(value: float, limits: Sequence[float]) -> str:
     return f"from {limits[at - 1]}" if at else f"below {limits[0]}"
 
 
-class Evidence:
+class Features:
     def __init__(self, forest: Forest, uses: dict[str, int], surname: str) -> None:
         self._forest, self._uses, self._surname = forest, uses, surname
 
-    def clues(self, entry: Entry, options: Sequence[Option]) -> tuple[Words, ...]:
+    def of(self, entry: Entry, options: Sequence[Option]) -> list[list[str]]:
         forest, of_parent, found = self._forest, {}, []
         for option in options:
             kind, target = option
@@ -40,18 +40,18 @@ class Evidence:
             parent = forest.parent_by(option)
             if parent not in of_parent:
                 of_parent[parent] = [*self._of_parent(entry, parent)] if parent else ["parent=unknown"]
-            clues = ["any=", *of_parent[parent]]
+            features = ["any=", *of_parent[parent]]
             if parent and (kind == SAME or entry.origin != LISTED):
-                clues += self._of_order(entry, parent)
+                features += self._of_order(entry, parent)
             if kind == SAME:
-                clues += self._of_namesake(entry, target, forest.person[target])
+                features += self._of_namesake(entry, target, forest.person[target])
             elif entry.origin == LISTED:
-                clues += _by_the_reader(entry, option, parent, forest)
+                features += _by_the_reader(entry, option, parent, forest)
             if kind == SIBLING:
-                clues += _of_sibling(entry, target, forest)
+                features += _of_sibling(entry, target, forest)
             elif kind == CHILD:
-                clues += self._of_first_child(entry, target, forest.person[target])
-            found.append(clues)
+                features += self._of_first_child(entry, target, forest.person[target])
+            found.append(features)
         return found
 
     def _of_parent(self, entry: Entry, parent: Person) -> Iterator[str]:
@@ -68,8 +68,8 @@ class Evidence:
             yield f"surname={any(fits(entry.words[-1], surname) for surname in surnames)}"
         if entry.parents:
             yield from _named_parents(entry.parents, parent.names, parent.spouses)
-        if entry.told_line and not entry.parents and not (entry.stands_alone and opening.lineage):
-            yield f"told line={_matches(entry.told_line, parent.line)}"
+        if entry.cited_line and not entry.parents and not (entry.stands_alone and opening.lineage):
+            yield f"told line={_matches(entry.cited_line, parent.line)}"
         yield from self._numbers_of_parent(entry, parent)
         if entry.stands_alone and opening.lineage:
             yield from _lineage(entry, parent.line)
@@ -118,8 +118,8 @@ class Evidence:
             yield f"same generation={entry.generation == first.generation}"
         if not person.parent and entry.parents and first.parents:
             yield from _named_parents(entry.parents, first.parents[:1], first.parents[1:])
-        if not person.parent and entry.told_line and first.told_line:
-            yield f"told line={_matches(entry.told_line, person.line[1:])}"
+        if not person.parent and entry.cited_line and first.cited_line:
+            yield f"told line={_matches(entry.cited_line, person.line[1:])}"
         yield from self._numbers(entry, person)
         yield f"target={first.origin}, continued {person.is_continued}, children {bool(person.children)}"
         last_listed, latest = self._forest.last_listed, person.entries[-1]
@@ -153,7 +153,7 @@ class Evidence:
     def _of_first_child(self, entry: Entry, target: Entry, person: Person) -> Iterator[str]:
         yield f"target={target.origin}, children {bool(person.children)}, parent {bool(person.parent)}"
         signs = dict.fromkeys(sign for name in person.entries for sign in name.signs)
-        yield from (f"target {sign}={target.origin == FOUND}" for sign in signs)
+        yield from (f"target {sign}={target.origin == IN_PROSE}" for sign in signs)
         yield f"target named={bool(target.words)}, married {bool(person.spouses)}"
         if not person.parent and any(self._surname in mention.words[1:] for mention in person.entries):
             yield "target bears the book's surname="
@@ -166,7 +166,7 @@ class Evidence:
         yield f"target is last={target is self._forest.last}, {target.origin}"
         if later := [head for head in self._forest.heads[-3:] if head.index > target.index]:
             yield f"a head between={any(self._forest.person[head] is not person for head in later)}"
-        if any(name.index > target.index and "announced" in name.signs for name in self._forest.found[-3:]):
+        if any(name.index > target.index and "announced" in name.signs for name in self._forest.in_prose[-3:]):
             yield f"a heading between={self._forest.person[self._forest.heading or target] is not person}"
         yield f"counts from one={_counts_from_one(entry)}"
         yield f"deeper={_indent(entry, target)}"
@@ -217,7 +217,7 @@ def _of_sibling(entry: Entry, earlier: Entry, forest: Forest) -> Iterator[str]:
     yield f"target is last={earlier is forest.last}"
     if forest.heads and forest.heads[-1].index > earlier.index:
         yield "a head between="
-    if any(name.index > earlier.index and "announced" in name.signs for name in forest.found[-3:]):
+    if any(name.index > earlier.index and "announced" in name.signs for name in forest.in_prose[-3:]):
         yield "a heading between="
 
 
@@ -272,8 +272,8 @@ def _names(entry: Entry, person: Person) -> Iterator[str]:
         )
         shared = sum(any(fits(word, other) for other in others) for word in mine)
         yield f"other names=shared {min(shared, 2)}, more {len(mine) > shared}, fewer {len(others) > shared}"
-    if entry.told_name and names and not (entry.words and fits(entry.words[0], entry.told_name)):
-        yield f"told name={any(fits(entry.told_name, words[0]) for words in names)}"
+    if entry.cited_name and names and not (entry.words and fits(entry.words[0], entry.cited_name)):
+        yield f"told name={any(fits(entry.cited_name, words[0]) for words in names)}"
 
 
 _WHOLE = ("whole", "first name", "surname", "first name only", "differs")

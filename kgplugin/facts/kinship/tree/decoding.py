@@ -10,10 +10,10 @@ from kgplugin.facts.comparison.descent import may_be_parent
 from kgplugin.facts.kinship.ties import Kind
 from kgplugin.facts.kinship.tree.candidates import Candidates, steps_between
 from kgplugin.facts.kinship.tree.choice import Choice
-from kgplugin.facts.kinship.tree.entries import FOUND, HEAD, Entry
-from kgplugin.facts.kinship.tree.evidence import Evidence, band
+from kgplugin.facts.kinship.tree.cited_lineages import cite_lineages
+from kgplugin.facts.kinship.tree.entries import HEAD, IN_PROSE, Entry
+from kgplugin.facts.kinship.tree.features import Features, band
 from kgplugin.facts.kinship.tree.forest import CHILD, ROOT, SAME, SIBLING, Forest, Option, Person
-from kgplugin.facts.kinship.tree.hearsay import pass_on
 from kgplugin.facts.kinship.tree.weights import Table, Weights, habits_of
 
 EASY, PLAIN = 0.85, 0.98
@@ -34,7 +34,7 @@ Teacher = Callable[[Choice, Forest], None]
 """Sees each choice before it is made, and may change its probabilities. For fitting."""
 
 
-class Chooser:
+class Decoder:
     def __init__(self, entries: Sequence[Entry], weights: Weights, answers: dict[Entry, list[Answer]]) -> None:
         self._entries, self._weights, self._answers = entries, weights, answers
         self._uses = Counter(
@@ -47,29 +47,29 @@ class Chooser:
 
     def choices(self, teacher: Teacher | None = None) -> list[Choice]:
         for entry in self._entries:
-            entry.told_name, entry.told_line = "", ()
-        first = self._read(self._weights.clues, {}, "", teacher)
-        easy = (choice for choice in first if choice.clues and choice.probability >= EASY)
+            entry.cited_name, entry.cited_line = "", ()
+        first = self._read(self._weights.features, {}, "", teacher)
+        easy = (choice for choice in first if choice.features and choice.probability >= EASY)
         self.habits = habits_of(
-            (sort, clues, option == choice.option)
+            (sort, features, option == choice.option)
             for choice in easy
-            for sort, clues, option in zip(choice.sorts(), choice.clues, choice.options, strict=True)
+            for sort, features, option in zip(choice.sorts(), choice.features, choice.options, strict=True)
         )
-        pass_on(first, self.forest)
+        cite_lineages(first, self.forest)
         heads = [choice.option.kind != ROOT for choice in first if choice.entry.origin == HEAD]
         placed = f"heads placed={band((sum(heads) + 1) / (len(heads) + 2), (0.1, 0.3, 0.5, 0.7, 0.85))}"
         plain = {
             choice.entry: choice
             for choice in first
-            if choice.probability >= PLAIN and (choice.option.target or choice.entry.origin == FOUND)
+            if choice.probability >= PLAIN and (choice.option.target or choice.entry.origin == IN_PROSE)
         }
         return self._read(self._weights.with_habits(self.habits), {} if teacher else plain, placed, teacher)
 
     def _read(self, table: Table, plain: dict[Entry, Choice], placed: str, teacher: Teacher | None) -> list[Choice]:
         forest = self.forest = Forest()
-        candidates, evidence = (
+        candidates, features = (
             Candidates(self._entries, forest, self._uses),
-            Evidence(forest, self._uses, self._surname),
+            Features(forest, self._uses, self._surname),
         )
         choices = []
         for entry in self._entries:
@@ -78,9 +78,9 @@ class Chooser:
             choice = None if is_open else plain.get(entry) or _obvious(entry, forest)
             if not choice:
                 options = _allowed(entry, candidates.options(entry), answers, forest)
-                choice = Choice(entry, options, [], evidence.clues(entry, options))
+                choice = Choice(entry, options, [], features.of(entry, options))
                 if placed and options[0].kind == ROOT:
-                    choice.clues[0].append(placed)
+                    choice.features[0].append(placed)
                 choice.probabilities = _probabilities(choice, table)
                 choice.is_decided = any(answer.is_yes for answer in answers)
                 if teacher:
@@ -149,8 +149,8 @@ def _gives(option: Option, kind: Kind, person: Person, forest: Forest) -> bool:
 
 
 def _probabilities(choice: Choice, table: Table) -> list[float]:
-    pairs = zip(choice.sorts(), choice.clues, strict=True)
-    scores = [sum(map(table.get(sort, {}).get, clues, repeat(0.0))) for sort, clues in pairs]
+    pairs = zip(choice.sorts(), choice.features, strict=True)
+    scores = [sum(map(table.get(sort, {}).get, features, repeat(0.0))) for sort, features in pairs]
     best = max(scores)
     odds = [exp(score - best) for score in scores]
     total = sum(odds)
