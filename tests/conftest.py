@@ -12,7 +12,7 @@ from hypothesis import settings
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")
 
-pytest_plugins = ["fixtures.stores"]
+pytest_plugins = ["fixtures.stores", "fixtures.library"]
 
 
 def pytest_configure(config):

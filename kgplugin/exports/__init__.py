@@ -1,7 +1,7 @@
-"""Take facts out of a store: as GEDCOM, as tables, or as RDF."""
+"""Take facts out of a store: as GEDCOM, as tables, as RDF, or as a report."""
 
-from kgplugin.exports.exporting import export
+from kgplugin.exports.exporting import descendant_report, export
 from kgplugin.exports.formats import FORMATS, Format
 from kgplugin.exports.summary import Summary
 
-__all__ = ["FORMATS", "Format", "Summary", "export"]
+__all__ = ["FORMATS", "Format", "Summary", "descendant_report", "export"]

@@ -7,10 +7,10 @@ tie if both its ends stay. A person may be in several records, so each value sta
 
 from collections.abc import Iterator, Set
 
-from kgplugin.exports.statements import cited_property
 from kgplugin.facts import record_of, span_of
 from kgplugin.facts.things import Assembly, Value
 from kgplugin.facts.values import integer, quoted
+from kgplugin.kin.statements import cited_property
 from kgplugin.shapes import Blank
 from kgplugin.shapes.vocabulary import SDO
 from kgplugin.store.backends.backend import quads_of

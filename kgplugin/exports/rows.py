@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from kgplugin.documents import clean
 from kgplugin.exports.selection import Selection
-from kgplugin.exports.statements import Statements
 from kgplugin.facts import title_of
 from kgplugin.facts.things import Value
 from kgplugin.facts.values import is_plain, term_for
+from kgplugin.kin.statements import Statements
 from kgplugin.shapes import Shape, steps_of
 from kgplugin.shapes.vocabulary import KG, SDO, local_name
 from kgplugin.store import Entry

@@ -1,11 +1,16 @@
-"""What is to be exported: some graphs of a store, whole or only as far as they are checked."""
+"""What is to be exported: some graphs of a store, whole, or as far as they are checked or of one branch."""
 
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
+from kgplugin.errors import InputError
+from kgplugin.exports.branch import branch_part
 from kgplugin.exports.checked import checked_part
 from kgplugin.exports.summary import Summary
+from kgplugin.facts import document_of
 from kgplugin.facts.things import Assembly
+from kgplugin.kin.ties import Ties, Who
+from kgplugin.kin.tree import Person, Tree
 from kgplugin.store import Entry, KnowledgeGraph, StoredRecord
 from kgplugin.store.links import LINKER, current_links, links_are_outdated
 
@@ -13,8 +18,40 @@ from kgplugin.store.links import LINKER, current_links, links_are_outdated
 class Selection:
     def __init__(self, kg: KnowledgeGraph, graphs: Iterable[str] | str | None, only_checked: bool) -> None:
         self.kg, self.only_checked = kg, only_checked
-        self.entries = kg.graphs(graphs)
-        self._checked: dict[Entry, int] = {}
+        self.entries = self._chosen = kg.graphs(graphs)
+        self._counts: dict[Entry, tuple[int, int]] = {}
+        """Of the records that were taken, and of those left out as unchecked."""
+        self.founder: Who | None = None
+        self.generations: int | None = None
+        self.branch: frozenset[str] | None = None
+        """The observations of the people to whom it is limited."""
+
+    def limit_to_branch(self, person: str, generations: int | None) -> None:
+        """To a person, their descendants and the partners of all, and so to the books that name any of them."""
+        ties = Ties(self.kg)
+        self.founder, self.generations = ties.find(person), generations
+        self.branch = frozenset[str]().union(*ties.branch(self.founder, generations))
+        documents = set(map(document_of, self.branch))
+        self.entries = [entry for entry in self.entries if entry.document in documents or entry.made_by == LINKER]
+        if not self.documents:
+            raise InputError("nobody of this branch is in the books that were chosen")
+
+    def with_linked_books(self) -> "Selection":
+        """The whole of its books, and of those that links join to them: all that can show someone to be dead."""
+        books: dict[str, set[str | None]] = {}
+        for observation, person in self.reconstructions.items() if self.branch else ():
+            books.setdefault(person, set()).add(document_of(observation))
+        joined, groups = {entry.document for entry in self.documents}, set(map(frozenset, books.values()))
+        while more := {book for group in groups if group & joined for book in group if book} - joined:
+            joined |= more
+        graphs = [entry.graph for entry in self._chosen if entry.document in joined]
+        return Selection(self.kg, graphs, self.only_checked) if self.branch else self
+
+    def holds(self, observation: str) -> bool:
+        return self.branch is None or observation in self.branch
+
+    def people_of(self, tree: Tree) -> list[Person]:
+        return [person for person in tree.people if any(self.holds(seen.iri) for seen in person.observations)]
 
     @property
     def documents(self) -> list[Entry]:
@@ -22,11 +59,10 @@ class Selection:
         return [entry for entry in self.entries if entry.document]
 
     def records(self, entry: Entry) -> list[StoredRecord]:
-        records = self.kg.records(entry.graph)
-        if self.only_checked:
-            records = [stored for stored in records if stored.checked]
-            self._checked[entry] = len(records)
-        return records
+        records = [stored for stored in self.kg.records(entry.graph) if self.holds(stored.subject)]
+        taken = [stored for stored in records if stored.checked or not self.only_checked]
+        self._counts[entry] = len(taken), len(records) - len(taken)
+        return taken
 
     def assembly(self, entry: Entry) -> Assembly:
         """The typed values of every record, checked or not, before any mentions are joined."""
@@ -34,16 +70,18 @@ class Selection:
         return Assembly(self.kg.document(entry.graph).text, self.kg.shape(entry.graph), records)
 
     def nquads(self, entry: Entry) -> bytes:
+        """With the people outside the branch, of whom the others' facts may speak."""
         if entry.made_by == LINKER:
             return current_links(self.kg.backend, entry).nquads()
         if not self.only_checked:
             return self.kg.backend.nquads(entry.graph)
-        checked = {stored.record.start for stored in self.records(entry)}
+        checked = {stored.record.start for stored in self.kg.records(entry.graph) if stored.checked}
         return checked_part(self.kg.backend.nquads(entry.graph), self.assembly(entry), checked) if checked else b""
 
     def graphs(self) -> Iterator[bytes]:
         """The N-Quads of each graph in turn. Nobody has checked what a job made."""
-        return map(self.nquads, self.documents if self.only_checked else self.entries)
+        for entry in self.documents if self.only_checked else self.entries:
+            yield self.nquads(entry) if self.branch is None else branch_part(self.nquads(entry), self.branch)
 
     @cached_property
     def links(self) -> Entry | None:
@@ -61,8 +99,8 @@ class Selection:
         return self.links is not None and links_are_outdated(self.kg.backend, self.links)
 
     def summary(self) -> Summary:
-        """Counts the records that have been taken so far."""
-        if not self.only_checked:
+        if not self.only_checked and self.branch is None:
             return Summary(sum(entry.records for entry in self.documents))
-        checked = sum(self._checked.values())
-        return Summary(checked, sum(entry.records for entry in self._checked) - checked)
+        for entry in set(self.documents) - self._counts.keys():
+            self.records(entry)
+        return Summary(sum(taken for taken, _ in self._counts.values()), sum(left for _, left in self._counts.values()))

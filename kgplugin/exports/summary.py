@@ -12,7 +12,7 @@ class Summary:
     unchecked: int = 0
     """Records left out because only the checked ones were asked for."""
     people: int | None = None
-    """None in any format but GEDCOM."""
+    """None in any format but GEDCOM and a report."""
     families: int = 0
     withheld: int = 0
     """People left out because they may be alive."""

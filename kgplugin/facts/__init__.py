@@ -4,7 +4,7 @@ from kgplugin.facts.annotations import annotation, citation, pages_of
 from kgplugin.facts.dates import Date, parse_date
 from kgplugin.facts.graph import Facts, graph_of
 from kgplugin.facts.impossible import Clash
-from kgplugin.facts.iris import DEFAULT_BASE, INFERRED, READ, Naming, document_of, record_of, span_of
+from kgplugin.facts.iris import DEFAULT_BASE, INFERRED, READ, Naming, document_of, place_in_book, record_of, span_of
 from kgplugin.facts.kinship import Decision, Doubt, Guesses
 from kgplugin.facts.names import Name, given_key, sex_of, split_name, word_key
 from kgplugin.facts.quads import title_of
@@ -34,6 +34,7 @@ __all__ = [
     "graph_of",
     "pages_of",
     "parse_date",
+    "place_in_book",
     "record_of",
     "sex_of",
     "span_of",

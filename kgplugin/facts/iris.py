@@ -79,3 +79,8 @@ def document_of(iri: str) -> str | None:
 def record_of(iri: str) -> tuple[str, int] | None:
     """The document's hash, and the start of the record that a thing is named after."""
     return (found[1], int(found[2])) if (found := _RECORD.fullmatch(iri)) else None
+
+
+def place_in_book(iri: str) -> tuple[int, int, str]:
+    """A key to sort by: the record's start; then `Marriage` before `Marriage.2`, and that before `Marriage.10`."""
+    return named[1] if (named := record_of(iri)) else 0, len(iri), iri

@@ -10,6 +10,8 @@ import pyoxigraph as ox
 
 from kgplugin import __version__
 from kgplugin.facts import parse_date
+from kgplugin.facts.names import word_key
+from kgplugin.facts.spellings import attestation
 from kgplugin.facts.values import quoted
 from kgplugin.linkage.observations import Observation
 from kgplugin.shapes.vocabulary import KG, PICO, PROV, SDO, TYPE, XSD, is_iri
@@ -50,10 +52,12 @@ def nquads_of(
     # Named after the first observation, so that the name holds when most others come or go.
     names = [f"<{base}person/{digest(graph, members[0].iri)}>" for members in people]
     name_of = {member: name for name, members in zip(names, people, strict=True) for member in members}
+    stated = (text for member in name_of for text in member.stated.values())
+    printed = Counter(word_key(word) for text in stated for word in text.split())
     for name, members in zip(names, people, strict=True):
         write(name, [f"<{TYPE}> <{PICO}PersonReconstruction>", f"<{PROV}wasGeneratedBy> {activity}"])
         write(name, (f"<{PROV}wasDerivedFrom> <{member.iri}>" for member in members))
-        write(name, _description(members))
+        write(name, _description(members, printed))
         for term, way in (("parent", "parents"), ("spouse", "spouses")):
             relatives = {name_of[one] for member in members for one in getattr(member, way) if one in name_of} - {name}
             write(name, (f"<{SDO}{term}> {relative}" for relative in sorted(relatives)))
@@ -73,11 +77,11 @@ def _link(link: Link, left: str, right: str) -> Iterator[str]:
         yield f"<{KG}decidedBy> {quoted(link.decided_by)}"
 
 
-def _description(members: Sequence[Observation]) -> Iterator[str]:
-    """What most observations say, and of those the fullest. A sex or a date that they dispute is left out."""
+def _description(members: Sequence[Observation], printed: Counter[str]) -> Iterator[str]:
+    """What most observations say, and of those the best attested. A sex or a date that they dispute is left out."""
     for term in ("name", "givenName", "familyName", "birthPlace", "deathPlace"):
         if counts := Counter(member.stated[term] for member in members if term in member.stated):
-            text = max(counts, key=lambda text: (text != "N.N.", counts[text], len(text.split())))
+            text = max(counts, key=lambda text: (text != "N.N.", counts[text], attestation(text, printed.__getitem__)))
             yield f"<{SDO}{term}> " + (f"<{text}>" if term.endswith("Place") and is_iri(text) else quoted(text))
     if len(sexes := {member.stated["gender"] for member in members if "gender" in member.stated}) == 1:
         yield f"<{SDO}gender> <{SDO}{sexes.pop()}>"

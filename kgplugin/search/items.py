@@ -58,6 +58,11 @@ class Hit(NamedTuple):
     is_exact: bool = True
     """Whether it has every word as it was typed, apart from case, accents and punctuation."""
 
+    @property
+    def description(self) -> str:
+        """On one line, for a choice between namesakes."""
+        return " · ".join(filter(None, (self.label, self.years, self.detail, self.source)))
+
 
 class Item(NamedTuple):
     hit: Hit

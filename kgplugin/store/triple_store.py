@@ -16,7 +16,7 @@ from kgplugin.store.querying.terms import checked_iri, native, rows_of
 from kgplugin.store.querying.tokens import form, may_count_rows
 
 if TYPE_CHECKING:
-    from kgplugin.search.items import Results
+    from kgplugin.search.items import Hit, Results
     from kgplugin.store.backends import Where
     from kgplugin.store.querying.binding import Bindings, Value
     from kgplugin.store.searching.finder import Finder
@@ -63,6 +63,10 @@ class TripleStore:
         `kind` is "person", "entry", "publication" or "text", and `graphs` are IRIs. No words list every thing.
         """
         return self._finder.search(words, kind, graphs, page, size)
+
+    def named(self, words: str) -> list["Hit"]:
+        """The people whom a name fits best, as a named query takes it. A year or a relative's name narrows them."""
+        return self._finder.named(words, "person", None, closest=True)
 
     def places(self) -> dict[str, tuple[str, ...]]:
         """The standard form of each place in a person's life, by its printed one. That of an unsure place is empty."""

@@ -8,10 +8,10 @@ values, and the cues of a life. One unknown word leaves a doubt, since it may be
 import re
 from collections.abc import Iterable
 
-from kgplugin.exports.gedcom.observations import Citation, Observation
-from kgplugin.exports.gedcom.tree import BAPTISM, BIRTH, BURIAL, DEATH, WEDDING, Observed, Person
 from kgplugin.facts.kinship.people import CHILD_NUMBER, NAME, NUMBER, SURNAME
 from kgplugin.facts.names import FEMALE, MALE
+from kgplugin.kin.observations import Citation, Observation
+from kgplugin.kin.tree import BAPTISM, BIRTH, BURIAL, DEATH, WEDDING, Observed, Person
 from kgplugin.languages import cues, plain
 from kgplugin.shapes.vocabulary import SDO
 

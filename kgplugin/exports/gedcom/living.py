@@ -14,11 +14,11 @@ from collections.abc import Iterator
 from itertools import chain, count
 
 from kgplugin.exports.gedcom.attribution import is_their_death, may_be_anothers_birth
-from kgplugin.exports.gedcom.observations import Book, Citation
 from kgplugin.exports.gedcom.supplements import Supplements
-from kgplugin.exports.gedcom.tree import BAPTISM, BIRTH, BURIAL, DEATH, WEDDING, Family, Observed, Person, Tree
 from kgplugin.facts import Date
 from kgplugin.facts.kinship.people import NAME
+from kgplugin.kin.observations import Book, Citation
+from kgplugin.kin.tree import BAPTISM, BIRTH, BURIAL, DEATH, WEDDING, Family, Observed, Person, Tree
 
 LIFETIME = 110
 YOUNGEST = 12

@@ -9,15 +9,27 @@ from kgplugin import __version__
 from kgplugin.documents import Source
 from kgplugin.exports.gedcom.lines import LONGEST, Line, cut, date_line
 from kgplugin.exports.gedcom.living import Privacy
-from kgplugin.exports.gedcom.observations import COUPLE, Book, Citation, Fact, Observation
-from kgplugin.exports.gedcom.tree import BAPTISM, BIRTH, BURIAL, DEATH, WEDDING, Family, Observed, Person, Tree, best
-from kgplugin.facts import Name, parse_date
+from kgplugin.facts import Name
 from kgplugin.facts.kinship.people import NAME, NUMBER, SEX, SURNAME
-from kgplugin.shapes.paths import folded
-from kgplugin.shapes.vocabulary import KG, SDO
+from kgplugin.kin.observations import COUPLE, Book, Citation, Fact
+from kgplugin.kin.tree import (
+    BAPTISM,
+    BIRTH,
+    BURIAL,
+    DEATH,
+    OCCUPATION,
+    RESIDENCE,
+    WEDDING,
+    Family,
+    Observed,
+    Person,
+    alike,
+    best,
+    disagreeing,
+)
+from kgplugin.shapes.vocabulary import KG
 
 EVENTS = {"BIRT": BIRTH, "BAPM": BAPTISM, "DEAT": DEATH, "BURI": BURIAL}
-RESIDENCE, OCCUPATION = SDO + "homeLocation", SDO + "hasOccupation"
 PEDIGREES = {"adopted": re.compile(r"adopt|aangenomen|angenommen", re.I), "foster": re.compile(r"foster|pleeg", re.I)}
 
 _PLACED = {NAME, NUMBER, SEX, SURNAME, KG + "childNumber", RESIDENCE, OCCUPATION, COUPLE, *WEDDING}
@@ -29,11 +41,11 @@ _PLACED |= {property for event in EVENTS.values() for property in event}
 class Structures:
     """Of the people who are not withheld, and the families that still say something without the others."""
 
-    def __init__(self, tree: Tree, privacy: Privacy, seven: bool) -> None:
+    def __init__(self, people: Iterable[Person], families: Iterable[Family], privacy: Privacy, seven: bool) -> None:
         self._privacy, self._seven = privacy, seven
-        people = (person for person in tree.people if not privacy.withholds(person))
-        self.people = {person: f"I{number}" for number, person in enumerate(people, 1)}
-        self.families = {family: f"F{number}" for number, family in enumerate(filter(self._is_shown, tree.families), 1)}
+        shown = (person for person in people if not privacy.withholds(person))
+        self.people = {person: f"I{number}" for number, person in enumerate(shown, 1)}
+        self.families = {family: f"F{number}" for number, family in enumerate(filter(self._is_shown, families), 1)}
         self._sources: dict[str, tuple[str, Source]] = {}
 
     def _is_open(self, family: Family) -> bool:
@@ -63,14 +75,14 @@ class Structures:
         yield Line("TRLR")
 
     def _person(self, person: Person) -> Iterator[Line]:
-        yield from self._names(person.observations)
+        yield from self._names(person)
         yield Line("SEX", {"Male": "M", "Female": "F"}.get(person.sex, "U"))
         for tag, event in EVENTS.items():
             if under := [*self._event(person, event)]:
                 yield Line(tag, "", under)
-        for facts in _alike(person.facts(RESIDENCE)):
+        for facts in alike(person.facts(RESIDENCE)):
             yield Line("RESI", "", [Line("PLAC", facts[0].value), *self._evidence(facts)])
-        for facts in _alike(person.facts(OCCUPATION)):
+        for facts in alike(person.facts(OCCUPATION)):
             yield Line("OCCU", facts[0].value, [*self._evidence(facts)])
         yield from self._added(person, "FACT")
         for family in (family for family in person.child_in if family in self.families):
@@ -85,16 +97,10 @@ class Structures:
         yield from (self._citation(entry.book, entry.page, [entry]) for entry in entries)
         yield from self._evidence([fact for fact in person.facts(SEX) if fact.value == person.sex][:1])
 
-    def _names(self, observations: list[Observation]) -> Iterator[Line]:
-        """One for each spelling among the books, case and punctuation aside. First the corrected, or fullest."""
-        spellings: dict[tuple[str, str], list[Observation]] = {}
-        for seen in observations:
-            spellings.setdefault((folded(seen.name.given), folded(seen.name.surname)), []).append(seen)
-        fullest = sorted(spellings.items(), key=lambda pair: (not all(pair[0]), -len(pair[1]), -len(pair[0][0])))
-        for _, alike in sorted(fullest, key=lambda pair: not any(seen.is_renamed for seen in pair[1])):
-            name = max((seen.name for seen in alike), key=lambda parts: len("".join(parts)))
+    def _names(self, person: Person) -> Iterator[Line]:
+        for name, observations in person.spellings:
             if any(name := Name(*(part.replace("/", " ").strip() for part in name[:4]))):
-                facts = [fact for seen in alike for part in (NAME, SURNAME) for fact in seen.facts.get(part, ())]
+                facts = [fact for seen in observations for part in (NAME, SURNAME) for fact in seen.facts.get(part, ())]
                 parts = _filled(NPFX=name.title, GIVN=name.given, SURN=name.surname, NSFX=name.suffix)
                 yield Line("NAME", self._spoken(name), [*parts, *self._evidence(facts)])
 
@@ -106,7 +112,7 @@ class Structures:
         return f"{parts[0]} {parts[1]} {parts[2] and f'/{parts[2]}/'} {parts[3]}"
 
     def _pedigree(self, child: Person) -> Iterator[Line]:
-        if hedge := next((seen.hedge for seen in child.observations if seen.hedge), ""):
+        if hedge := child.hedge:
             for pedigree in [name for name, words in PEDIGREES.items() if words.search(hedge)][:1]:
                 yield Line("PEDI", pedigree.upper() if self._seven else pedigree)
             yield Line("NOTE", f'Of the tie to the parents, the source says "{hedge}".')
@@ -133,13 +139,13 @@ class Structures:
         if places:
             yield Line("PLAC", best(places).value)
         for facts in filter(None, (dates, places)):
-            if others := _disagreeing(facts):
+            if others := disagreeing(facts):
                 yield Line("NOTE", f"The {_word(facts[0])} is also given as {' and as '.join(others)}.")
         yield from self._evidence(dates + places)
 
     def _added(self, observed: Observed, tag: str) -> Iterator[Line]:
         held = (facts for seen in observed.observations for iri, facts in seen.facts.items() if iri not in _PLACED)
-        for facts in _alike(chain.from_iterable(held)):
+        for facts in alike(chain.from_iterable(held)):
             yield Line(tag, facts[0].value, [Line("TYPE", facts[0].label.replace(".", " ")), *self._evidence(facts)])
 
     def _evidence(self, facts: Sequence[Fact]) -> Iterator[Line]:
@@ -173,25 +179,3 @@ def _filled(**texts: str | None) -> list[Line]:
 
 def _word(fact: Fact) -> str:
     return fact.label.rpartition(".")[2].lower()
-
-
-def _alike(facts: Iterable[Fact]) -> Iterable[list[Fact]]:
-    groups: dict[tuple[str, str], list[Fact]] = {}
-    for fact in facts:
-        groups.setdefault((fact.label, fact.value.casefold()), []).append(fact)
-    return groups.values()
-
-
-def _disagreeing(facts: list[Fact]) -> list[str]:
-    """The printings that cannot mean the value that was chosen, in quotation marks."""
-    chosen, found = best(facts), dict[str, None]()
-    for fact in facts:
-        for cited in fact.citations:
-            text = cited.says or fact.value
-            date = fact.date if text == fact.value else parse_date(text)
-            if chosen.date:
-                differs = date and not date.agrees(chosen.date) and (fact is not chosen or len(fact.citations) > 1)
-            else:
-                differs = text.casefold() not in chosen.value.casefold()
-            found |= {f'"{text}"': None} if differs else {}
-    return [*found]

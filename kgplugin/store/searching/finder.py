@@ -17,7 +17,7 @@ from typing import TYPE_CHECKING
 from kgplugin.collecting import without_collecting
 from kgplugin.errors import InputError
 from kgplugin.search.index import Index, Places
-from kgplugin.search.items import KINDS, Reach, Results
+from kgplugin.search.items import KINDS, Hit, Reach, Results
 from kgplugin.store.backends.backend import CATALOGUE, OWN, Backend
 from kgplugin.store.backends.folder import Folder
 from kgplugin.store.errors import StoreError
@@ -55,8 +55,8 @@ class Finder:
                 [hit._replace(is_exact=exact) for hit, exact in hits], total, counts, page, -(-total // size)
             )
 
-    def named(self, name: str, kind: str, graphs: Iterable[str] | None, closest: bool) -> list[str]:
-        """The IRIs of the things that have a name: all of them, or only those whose name is closest to it."""
+    def named(self, name: str, kind: str, graphs: Iterable[str] | None, closest: bool) -> list[Hit]:
+        """The things that have a name: all of them, or only those whose name is closest to it."""
         with self._current() as index:
             found = self._ranked(index, name, graphs, Reach.CLOSE if closest else Reach.WIDE)
             found = found.only(
@@ -65,7 +65,7 @@ class Finder:
             )
             if closest and len(found.scores):
                 found = found.only(found.scores > found.scores.max() - 1e-9)
-            return [hit.iri for hit in index.hits(found.keys.tolist())]
+            return index.hits(found.keys.tolist())
 
     def places(self) -> Places:
         with self._current() as index:

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 import pyoxigraph as ox
 
 from kgplugin.documents import Document, clean
-from kgplugin.facts import READ, pages_of, record_of, span_of
+from kgplugin.facts import READ, pages_of, place_in_book, record_of, span_of
 from kgplugin.facts.places import standard_place
 from kgplugin.search.index import Places
 from kgplugin.search.items import EVERY, Hit, Item, Slot
@@ -55,7 +55,7 @@ class GraphItems:
                 table[subject.value][predicate.value].append(value.value)
 
     def __iter__(self) -> Iterator[Item]:
-        things = sorted({*self._values, *self._links}, key=lambda iri: (record_of(iri) or ("", 0), iri))
+        things = sorted({*self._values, *self._links}, key=place_in_book)
         people = [iri for iri in things if PICO + "PersonObservation" in self._links[iri][TYPE]]
         children: dict[str, int] = defaultdict(int)
         for parent in (parent for person in people for parent in self._links[person][SDO + "parent"]):
@@ -97,7 +97,7 @@ class GraphItems:
 
     def _person(self, person: str, children: int) -> Item:
         values, links = self._values[person], self._links[person]
-        parents, spouses = sorted(links[SDO + "parent"]), sorted(links[SDO + "spouse"])
+        parents, spouses = (sorted(links[SDO + tie], key=place_in_book) for tie in ("parent", "spouse"))
         name, surname = self._name_words(person), words_of(self._first(person, SDO + "familyName"))
         other_names = [*values[SDO + "alternateName"]]
         if SDO + "Male" not in links[SDO + "gender"]:

@@ -33,7 +33,7 @@ def looked_up(
             places = {name: units for name, units in places.items() if any(_is_in(name, units, text) for text in texts)}
             continue
         kind = "entry" if variable == "entry" else "person"
-        iris = [iri for text in texts for iri in finder.named(text, kind, graphs, closest=is_name)]
+        iris = [hit.iri for text in texts for hit in finder.named(text, kind, graphs, closest=is_name)]
         if variable in values:
             iris = sorted({*iris} & {*_texts(values[variable])})
         values[variable] = [ox.NamedNode(iri) for iri in iris] or [NOTHING]

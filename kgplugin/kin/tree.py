@@ -1,17 +1,22 @@
 """Observations become a tree: one person for each that is linked, and one family for each couple."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from kgplugin.exports.gedcom.observations import Fact, Observation
-from kgplugin.facts import Date
+from kgplugin.facts import Date, Name, parse_date
 from kgplugin.facts.kinship.people import SEX
+from kgplugin.facts.names import word_key
+from kgplugin.facts.spellings import attestation
+from kgplugin.kin.observations import Fact, Observation
+from kgplugin.shapes.paths import folded
 from kgplugin.shapes.vocabulary import KG, PICO, SDO
 
 BIRTH, BAPTISM = (SDO + "birthDate", SDO + "birthPlace"), (KG + "baptismDate", KG + "baptismPlace")
 DEATH, BURIAL = (SDO + "deathDate", SDO + "deathPlace"), (KG + "burialDate", KG + "burialPlace")
 WEDDING = (PICO + "eventDate", PICO + "eventPlace")
+RESIDENCE, OCCUPATION = SDO + "homeLocation", SDO + "hasOccupation"
 
 
 @dataclass(eq=False, slots=True)
@@ -34,6 +39,55 @@ class Person(Observed):
     partner_in: list["Family"] = field(default_factory=list)
 
     @property
+    def parents(self) -> list["Person"]:
+        """The father first. More than two, if books disagree."""
+        return [*dict.fromkeys(parent for family in self.child_in for parent in family.partners)]
+
+    @property
+    def hedge(self) -> str:
+        """What a book says against the tie to the parents, such as "adopted"."""
+        return next((seen.hedge for seen in self.observations if seen.hedge), "")
+
+    @property
+    def spellings(self) -> list[tuple[Name, list[Observation]]]:
+        """Each among the books, case and punctuation aside. First a corrected one, or else the best attested."""
+        groups: dict[tuple[str, str], list[Observation]] = {}
+        for seen in self.observations:
+            groups.setdefault((folded(seen.name.given), folded(seen.name.surname)), []).append(seen)
+        found = [
+            (max((seen.name for seen in group), key=lambda parts: len("".join(parts))), group)
+            for group in groups.values()
+        ]
+        return sorted(found, key=self._worth, reverse=True) if len(found) > 1 else found
+
+    def _worth(self, spelling: tuple[Name, list[Observation]]) -> tuple[object, ...]:
+        def times_printed(word: str) -> int:
+            return sum(seen.book.words[word] for seen in self.observations)
+
+        name, observations = spelling
+        corrected = any(seen.is_renamed for seen in observations)
+        words = attestation(f"{name.given} {name.surname}", times_printed)
+        return corrected, bool(name.given and name.surname), len(observations), words
+
+    @property
+    def name_parts(self) -> Name:
+        """Of the leading spelling, with words in capitals set as names are."""
+        title, given, surname, suffix, _ = self.spellings[0][0]
+        given = given.removesuffix(f" {suffix}") if suffix else given
+        title, given, surname = (re.sub(r"[^\W\d_]{2,}", _in_name_case, part) for part in (title, given, surname))
+        return Name(title, given, surname, suffix)
+
+    @property
+    def name(self) -> str:
+        return " ".join(filter(None, self.name_parts)) or "Unnamed"
+
+    @property
+    def index_key(self) -> tuple[bool, str, str]:
+        """For an index: by surname, and last those who have none."""
+        name = self.name_parts
+        return not name.surname, word_key(name.surname), word_key(name.given)
+
+    @property
     def weddings(self) -> list[Date]:
         return [date for family in self.partner_in for date in family.dates(WEDDING)]
 
@@ -45,6 +99,15 @@ class Family(Observed):
     partners: Sequence[Person] = ()
     """The husband first."""
     children: list[Person] = field(default_factory=list)
+
+    @property
+    def is_marriage(self) -> bool:
+        """Whether a book says that the two married."""
+        partners = [seen for partner in self.partners for seen in partner.observations]
+        return bool(self.observations) or any(one.iri in other.spouses for one in partners for other in partners)
+
+    def partner_of(self, person: Person) -> Person | None:
+        return next((partner for partner in self.partners if partner is not person), None)
 
     @property
     def members(self) -> list[Person]:
@@ -70,6 +133,13 @@ class Tree:
             if len(person.partner_in) > 1 and all(family.dates(WEDDING) for family in person.partner_in):
                 person.partner_in.sort(key=lambda family: family.dates(WEDDING)[0].iso())
         self.families = [*self._families.values()]
+
+    def has(self, observations: Iterable[str]) -> bool:
+        return bool(self._found(observations))
+
+    def person(self, observations: Iterable[str]) -> Person:
+        """The one of whom these are observations."""
+        return self._found(observations)[0]
 
     def _family(self, partners: Iterable[Person], apart: object = None) -> Family:
         ordered = sorted(dict.fromkeys(partners), key=lambda partner: {"Male": 0, "Female": 2}.get(partner.sex, 1))[:2]
@@ -126,6 +196,37 @@ def best(facts: Sequence[Fact]) -> Fact:
         return corrected, bool(fact.date), plainly, exactness, counts[fact.value]
 
     return max(facts, key=worth)
+
+
+def alike(facts: Iterable[Fact]) -> Iterable[list[Fact]]:
+    """Grouped by blank and value."""
+    groups: dict[tuple[str, str], list[Fact]] = {}
+    for fact in facts:
+        groups.setdefault((fact.label, fact.value.casefold()), []).append(fact)
+    return groups.values()
+
+
+def disagreeing(facts: list[Fact]) -> list[str]:
+    """The printings that cannot mean the value that was chosen, in quotation marks."""
+    chosen, found = best(facts), dict[str, None]()
+    for fact in facts:
+        for cited in fact.citations:
+            text = cited.says or fact.value
+            date = fact.date if text == fact.value else parse_date(text)
+            if chosen.date:
+                differs = date and not date.agrees(chosen.date) and (fact is not chosen or len(fact.citations) > 1)
+            else:
+                differs = text.casefold() not in chosen.value.casefold()
+            found |= {f'"{text}"': None} if differs else {}
+    return [*found]
+
+
+def _in_name_case(word: re.Match[str]) -> str:
+    """HORTON and McKAY become Horton and McKay. A numeral stays."""
+    found = re.fullmatch(r"(Ma?c|MC)?(.+)", word[0])
+    if not found or not found[2].isupper() or re.fullmatch("[IVX]+", word[0]):
+        return word[0]
+    return (found[1] or "").capitalize() + found[2].capitalize()
 
 
 def _year(marriage: Observation) -> int | None:

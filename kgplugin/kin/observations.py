@@ -2,14 +2,17 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
 from kgplugin.documents import Document, Source, clean
-from kgplugin.exports.statements import Evidence, Statements
-from kgplugin.facts import Date, Name, pages_of, parse_date, record_of, title_of
+from kgplugin.facts import Date, Name, pages_of, parse_date, place_in_book, title_of
 from kgplugin.facts.kinship.people import EVENT, NAME, OBSERVATION, PARENT, SURNAME
+from kgplugin.kin.statements import Evidence, Statements
+from kgplugin.languages import plain
 from kgplugin.shapes import Blank, Form, Shape
 from kgplugin.shapes.vocabulary import KG, SDO, local_name
 from kgplugin.store import Entry, StoredRecord
@@ -37,6 +40,11 @@ class Book:
     source: Source = field(compare=False)
     text: str = field(compare=False, repr=False)
     records: Sequence[Passage] = field(compare=False, repr=False)
+
+    @cached_property
+    def words(self) -> Counter[str]:
+        """How often each is printed, without case and accents."""
+        return Counter(re.findall(r"[^\W\d_]+", plain(self.text)))
 
     def record_at(self, offset: int) -> Passage | None:
         index = bisect_right(self.records, offset, key=lambda record: record.start)
@@ -96,21 +104,22 @@ def has_people(shape: Shape) -> bool:
 
 class Observer:
     def __init__(
-        self, entry: Entry, document: Document, shape: Shape, nquads: bytes, records: Sequence[StoredRecord]
+        self, entry: Entry, document: Document, shape: Shape, graph: Statements, records: Sequence[StoredRecord]
     ) -> None:
         passages = [Passage(stored.record.start, stored.record.end, stored.checked) for stored in records]
         source = document.source | Source(title_of(document))
         self._book = Book(entry.graph, entry.source_id, source, document.text, passages)
-        self._document, self._graph, self._records = document, Statements(nquads), records
+        self._document, self._graph, self._records = document, graph, records
         self._lines = [] if document.pages else [found.end() for found in re.finditer("\n", document.text)]
         forms = [root.form for root in shape.kinds.values() if root.form and OBSERVATION in root.form.classes]
         events = [blank.form for form in forms for blank in form.flat() if blank.property == EVENT and blank.form]
         self._of_person, self._of_marriage = _blanks(forms), _blanks(events)
 
-    def people(self) -> list[Observation]:
-        """In the order of the book."""
+    def people(self, iris: Iterable[str] | None = None) -> list[Observation]:
+        """These, or else all, in the order of the book."""
+        wanted = set(self._graph.instances(OBSERVATION) if iris is None else iris)
         entries: dict[str, list[Citation]] = {}
-        for stored in self._records:
+        for stored in (stored for stored in self._records if stored.subject in wanted):
             entries.setdefault(stored.subject, []).append(self._cite(stored.record.start, stored.record.end))
         ends = {stored.record.start: stored.record.end for stored in self._records}
         graph, marriages, people = self._graph, dict[str, Observation](), []
@@ -118,19 +127,19 @@ class Observer:
         for span in graph.subjects(WITHHELD):
             for iri in graph.texts(span, WITHHELD):
                 impossible.setdefault(iri, []).extend(filter(None, map(parse_date, graph.texts(span, KG + "printed"))))
-        for iri in sorted(graph.instances(OBSERVATION), key=_place):
+        for iri in sorted(wanted, key=place_in_book):
             person = Observation(iri, self._book, self._facts(iri, self._of_person), entries=entries.get(iri, ()))
             person.name, person.hedge = self._name(person), graph.text(iri, KG + "hedge")
             person.impossible = impossible.get(iri, ())
             person.parents, person.spouses = graph.texts(iri, PARENT), graph.texts(iri, COUPLE)
-            events = sorted(graph.texts(iri, EVENT), key=_place)
+            events = sorted(graph.texts(iri, EVENT), key=place_in_book)
             named = [cited for fact in person.facts.get(NAME, ()) for cited in fact.citations] if events else []
             starts = [cited.start for cited in named]
             for event in events:
                 if event not in marriages:
                     marriages[event] = Observation(event, self._book, self._facts(event, self._of_marriage))
                     marriages[event].hedge = graph.text(event, KG + "hedge")
-                start = _place(event)[0]
+                start = place_in_book(event)[0]
                 within = named[bisect_right(starts, start - 1) : bisect_right(starts, ends.get(start, start))]
                 marriages[event].facts.setdefault(COUPLE, []).append(Fact("Marriage", "", within[:1]))
             person.marriages = [marriages[event] for event in events]
@@ -141,7 +150,9 @@ class Observer:
         parts = ("honorificPrefix", "givenName", "familyName", "honorificSuffix")
         title, given, surname, suffix = (self._graph.text(person.iri, SDO + part) for part in parts)
         if not (title or given or surname):
-            given = next((fact.value for fact in person.facts.get(NAME, ()) if fact.citations), "")
+            given = next(
+                (fact.value for fact in person.facts.get(NAME, ()) if fact.citations or not self._book.text), ""
+            )
         return Name(title=title, given=given, surname=surname, suffix=suffix)
 
     def _facts(self, iri: str, blanks: Blanks) -> dict[str, list[Fact]]:
@@ -151,7 +162,7 @@ class Observer:
                 continue
             if blank.form:  # a nested blank that the user added to the form
                 inner = _blanks([blank.form], f"{label}.", nested=False)
-                groups = (self._facts(thing, inner).values() for thing in sorted(values, key=_place))
+                groups = (self._facts(thing, inner).values() for thing in sorted(values, key=place_in_book))
                 facts[property] = [fact for group in groups for found in group for fact in found]
             else:
                 facts[property] = [*self._values(iri, property, label, blank)]
@@ -187,11 +198,6 @@ def _blanks(forms: list[Form], above: str = "", nested: bool = True) -> Blanks:
         if blank.property not in (EVENT, PARENT, COUPLE) and not blank.inverse and (nested or not blank.form):
             found.setdefault(blank.property or "", (above + path, blank))
     return found
-
-
-def _place(iri: str) -> tuple[int, int, str]:
-    """The record's start; then `Marriage` before `Marriage.2`, and that before `Marriage.10`."""
-    return named[1] if (named := record_of(iri)) else 0, len(iri), iri
 
 
 def _date(value: str, qualifier: str, citations: list[Citation]) -> Date | None:

@@ -1,6 +1,6 @@
-"""One graph in memory, by subject, with the spans that each value was read from. docs/facts.md has the model."""
+"""A graph, or part of a store, in memory, by subject, with the spans that each value was read from."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from kgplugin.facts import INFERRED, READ, span_of
@@ -23,16 +23,18 @@ class Evidence(NamedTuple):
 class Statements:
     """Stores return quads in any order, so whatever comes out of here is sorted."""
 
-    def __init__(self, nquads: bytes) -> None:
+    def __init__(self, nquads: bytes = b"") -> None:
         self._about: dict[str, dict[str, list[Any]]] = {}
         self._spans: dict[str, dict[str, list[tuple[str, bool]]]] = {}
-        quad: Any
-        for quad in quads_of(nquads):
-            subject, predicate = quad.subject.value, quad.predicate.value
+        quads: Iterator[Any] = quads_of(nquads)
+        self.add((quad.subject.value, quad.predicate.value, quad.object.value) for quad in quads)
+
+    def add(self, triples: Iterable[tuple[str, str, str]]) -> None:
+        for subject, predicate, value in triples:
             if cited := cited_property(predicate):
-                self._spans.setdefault(quad.object.value, {}).setdefault(cited[0], []).append((subject, cited[1]))
+                self._spans.setdefault(value, {}).setdefault(cited[0], []).append((subject, cited[1]))
             else:
-                self._about.setdefault(subject, {}).setdefault(predicate, []).append(quad.object.value)
+                self._about.setdefault(subject, {}).setdefault(predicate, []).append(value)
 
     def instances(self, sort: str) -> list[str]:
         return sorted(subject for subject, about in self._about.items() if sort in about.get(TYPE, ()))
@@ -44,6 +46,14 @@ class Statements:
         """Each value's lexical form or IRI."""
         values = about.get(property, ()) if (about := self._about.get(subject)) else ()
         return sorted(values) if len(values) > 1 else values
+
+    def values(self, subject: str) -> list[tuple[str, str]]:
+        """Each property with each of its values."""
+        return sorted((property, value) for property, held in self._about.get(subject, {}).items() for value in held)
+
+    def spans(self, subject: str) -> list[str]:
+        """All that any of its values was read or inferred from."""
+        return sorted({span for held in self._spans.get(subject, {}).values() for span, _ in held})
 
     def text(self, subject: str, property: str) -> str:
         return values[0] if (values := self.texts(subject, property)) else ""
