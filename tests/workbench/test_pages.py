@@ -20,21 +20,17 @@ def test_a_person_has_a_tree_and_each_fact_its_place(user, sample):
     with user.leaving():
         user.page.get_by_role("button", name="Search").click()
     user.follow("Ruth [Thornbury]")
-    tree = user.page.get_by_role("figure", name="Family tree")
-    expect(tree.get_by_role("list", name="Parents of Abigail Penrose")).to_contain_text("Lydia Hale")
-    expect(tree.get_by_role("list", name="Spouses")).to_contain_text("Silas Underhill")
-    user.follow("Where Marriage › Date is printed")
-    assert user.text[slice(*user.asked)] == "1790"
-    user.page.go_back()
-    user.follow("Where Spouse is printed")
-    assert user.text[slice(*user.asked)] == "Silas Underhill"
+    expect(user.page.get_by_role("figure", name="Parents and grandparents")).to_contain_text("Lydia Hale")
+    expect(user.page.get_by_role("figure", name="Marriages and children")).to_contain_text("Silas Underhill")
+    user.follow("Where Married is printed")
+    assert user.text[slice(*user.asked)] == "1790, Silas Underhill"
 
 
 def test_a_query_has_an_address_links_and_an_error_on_its_line(user, sample):
     page = user.page
     user.kg.load(sample)
     user.visit("query?example=children")
-    page.get_by_label("The parent's whole name").fill("Hannah Whitlock")
+    page.get_by_label("The parent's name").fill("Hannah Whitlock")
     user.click("Run")
     expect(page.locator("#count")).to_have_text("2 rows")
     page.goto(page.url)

@@ -30,8 +30,8 @@ def test_an_implausible_value_comes_first_and_its_correction_survives(user, book
     user.kg.load(write("A better scan.\n\n" + book.read_text()))
     user.visit("explore?words=amos+thornbury")
     user.follow("Amos [Thornbury]")
-    expect(page.get_by_role("row", name="Death › Date")).to_contain_text(
-        re.compile("1773.*Corrected by <Ann>.*1713", re.S)
+    expect(page.locator(".life > div").filter(has_text="Died")).to_contain_text(
+        re.compile("1773.*corrected by <Ann>.*1713", re.S)
     )
 
 

@@ -59,8 +59,8 @@ def test_a_move_by_name_changes_the_standing_and_an_impossible_one_is_queried(us
     assert "Asa Quill" in parents(user, "Eli")
 
 
-def test_a_hedge_is_on_the_relative_s_card(user, write):
+def test_a_hedge_stands_beside_the_child(user, write):
     user.open(write(QUILLS.replace("ii. Huldah,", "ii. Huldah (adopted),")))
     user.visit("explore?words=Enoch")
     user.follow("Enoch Quill")
-    expect(user.page.get_by_role("list", name="Children").get_by_role("link", name="Huldah")).to_contain_text("adopted")
+    expect(user.page.locator(".chart .kin").filter(has_text="Huldah")).to_contain_text("adopted")

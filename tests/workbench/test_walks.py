@@ -127,6 +127,6 @@ def test_a_scan_becomes_a_checked_gedcom_file(user, corpus):
 
     user.visit("explore?words=stephens+maria")
     user.follow(re.compile("MARIA STEPHENS", re.IGNORECASE))
-    user.follow("Where Birth › Place is printed")
+    user.follow("Where Born is printed")
     expect(page.locator(".scan .asked").first).to_be_in_viewport()
-    assert user.asked == span
+    assert user.asked[0] <= span[0] < span[1] <= user.asked[1]

@@ -21,6 +21,7 @@ from kgplugin.web.workbench import (
     explore,
     forms,
     history,
+    kin,
     links,
     mentions,
     queries,
@@ -38,7 +39,7 @@ NEED_NO_LINKS = {"workbench.links", "workbench.review", "workbench.documents"}
 workbench = Blueprint(
     "workbench", __name__, template_folder="templates", static_folder="static", static_url_path="/workbench"
 )
-for module in (documents, teaching, ties, forms, review, links, history, explore, mentions, downloads, queries):
+for module in (documents, teaching, ties, forms, review, links, history, explore, kin, mentions, downloads, queries):
     workbench.register_blueprint(module.views)
 
 

@@ -40,11 +40,12 @@ def evidence_of(entry: Entry, document: Document, record: Record) -> Evidence:
             pieces += [(document.text[at : field.start], None), (document.text[field.start : field.end], field)]
             at = field.end
     pieces.append((document.text[at:end] + "…" * (end < record.end), None))
-    return Evidence(pieces, [*_cuttings(entry, document, record._replace(end=end), fields)])
+    return Evidence(pieces, [*cuttings_of(entry, document, record.start, end, fields)])
 
 
-def _cuttings(entry: Entry, document: Document, record: Record, fields: list[Field]) -> Iterator[Cutting]:
-    lines = document.regions(record.start, record.end)
+def cuttings_of(entry: Entry, document: Document, start: int, end: int, fields: list[Field]) -> Iterator[Cutting]:
+    """One for each scanned page that a passage is on."""
+    lines = document.regions(start, end)
     marks = [(region, field) for field in fields for region in document.regions(field.start, field.end)]
     for number in dict.fromkeys(line.page for line in lines):
         page, boxes = document.page(number), [box for at, box in lines if at == number and box]

@@ -6,52 +6,24 @@ from flask import Blueprint, redirect, render_template, request
 from werkzeug.wrappers import Response
 
 from kgplugin.facts import citation, record_of, span_of
-from kgplugin.readers import reader_type
-from kgplugin.store import Entry, NotFound
+from kgplugin.store import NotFound
 from kgplugin.web.parameters import valid_iri
 from kgplugin.web.site import site
-from kgplugin.web.workbench import screens, things
+from kgplugin.web.workbench import kin, screens, things
 from kgplugin.web.workbench.addresses import address
-from kgplugin.web.workbench.mentions import mentions_of, ties_of
-from kgplugin.web.workbench.searching import MOST, people_named, search
+from kgplugin.web.workbench.mentions import mentions_of
 from kgplugin.web.workbench.wording import opening_of
+
+PAGE = 30
 
 views = Blueprint("explore", __name__)
 
 
 @views.get("/explore")
 def page() -> str:
-    kg, words = site().kg, " ".join(request.args.get("words", "").split())[:200]
-    entries = {entry.graph: entry for entry in kg.graphs() if entry.document}
-    shapes = [*map(kg.shape, {entry.shape_hash: graph for graph, entry in entries.items()}.values())]
-    journals = {shape.name for shape in shapes if reader_type(shape).classes}
-    lists = {shape.name for shape in shapes if not shape.kinship} - journals
-    people = people_named(words)
-    other_graphs = [graph for graph, entry in entries.items() if entry.shape in lists]
-    others = search(things.query_file("others"), {"words": words}, other_graphs) if other_graphs else []
-    return render_template(
-        "workbench/explore.html",
-        words=words,
-        most=MOST,
-        empty=not (entries or people),
-        people=people,
-        publications=search("publications-by-word", {"words": words} if words else {}) if journals else [],
-        others=_records([row["thing"] for row in others]),
-    )
-
-
-def _records(iris: list[str]) -> list[tuple[str, str, Entry]]:
-    """The records that these things are, or are part of, each with its first words."""
-    kg, starts = site().kg, dict[Entry, set[int]]()
-    for iri in iris:
-        if (entry := things.entry_of_thing(iri)) and (named := record_of(iri)):
-            starts.setdefault(entry, set()).add(named[1])
-    return [
-        (stored.iri, opening_of(stored.record, kg.document(entry.graph).text, 120), entry)
-        for entry, wanted in starts.items()
-        for stored in kg.records(entry.graph)
-        if stored.record.start in wanted
-    ]
+    words, kind = " ".join(request.args.get("words", "").split()), request.args.get("kind") or None
+    found = site().kg.search(words, kind, page=request.args.get("page", 1, int), size=PAGE)
+    return render_template("workbench/explore.html", words=words, kind=kind, found=found)
 
 
 @views.get("/things")
@@ -65,20 +37,10 @@ def thing() -> str | Response:
     stored = next((stored for stored in records if named and stored.record.start == named[1]), None)
     if stored and stored.iri == iri != stored.subject:
         return redirect(address("explore.thing", iri=stored.subject))
+    if things.rows("people", person=iri):
+        return kin.life(iri, entry=entry, stored=stored, mentions=[*mentions_of(iri, entry)] if entry else [])
     facts = [*things.facts_of(iri, entry)] if entry else []
     about: dict[str, Any] = {"iri": iri, "entry": entry, "facts": facts, "stored": stored}
-    if things.rows("people", person=iri):
-        family, mentions = things.relatives_of(iri), [*mentions_of(iri, entry)] if entry else []
-        facts += ties_of(mentions, family, entry) if entry else ()
-        return render_template(
-            "workbench/person.html",
-            person=things.person_of(iri),
-            family=family,
-            grandparents={parent.iri: things.relatives_of(parent.iri)["parent"] for parent in family["parent"]},
-            mentions=mentions,
-            elsewhere=[things.person_of(other) for other in same if other != iri],
-            **about,
-        )
     if not (entry and stored and facts):
         raise NotFound("the store says nothing of this: its record may have been corrected or read anew")
     publication = next(iter(things.rows("publications", publication=iri)), None)

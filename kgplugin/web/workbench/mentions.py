@@ -5,18 +5,19 @@ from typing import NamedTuple
 
 from flask import Blueprint, Response, abort, jsonify, request
 
-from kgplugin.facts import pages_of, span_of
+from kgplugin.facts import span_of
 from kgplugin.records import label_of
 from kgplugin.shapes.vocabulary import SDO
 from kgplugin.store import Entry
 from kgplugin.web.site import site
 from kgplugin.web.workbench import things
 from kgplugin.web.workbench.addresses import address
-from kgplugin.web.workbench.searching import people_named
 from kgplugin.web.workbench.updates import is_forced, updates
-from kgplugin.web.workbench.wording import name_of, opening_of
+from kgplugin.web.workbench.wording import opening_of
 
 NAME = f"{SDO}name"
+MOST = 100
+"""People who are offered."""
 
 views = Blueprint("mentions", __name__, url_prefix="/people")
 
@@ -43,27 +44,14 @@ def mentions_of(person: str, entry: Entry) -> Iterator[Mention]:
                 yield Mention(iri, label_of(path), record.start, opening_of(record, text), starts[field.start])
 
 
-def ties_of(mentions: list[Mention], family: dict[str, list[things.Person]], entry: Entry) -> Iterator[things.Fact]:
-    """A tie is printed where a record names both people, or else where the child stands in its list."""
-    records, document = {mention.record for mention in mentions}, site().kg.document(entry.graph)
-    for relation in ("parent", "spouse") if mentions else ():
-        for relative in family[relation]:
-            shared = (mention for mention in mentions_of(relative.iri, entry) if mention.record in records)
-            span = next(shared, mentions[0]).span
-            place = pages_of(document, *(span_of(span) or ("", 0, 0))[1:])
-            yield things.Fact(relation.title(), relative.name, span, place, hedge=relative.hedge)
-
-
 @views.get("")
 def find() -> Response:
     """Others who may be the same as a person: in the same book or, once the books are linked, in any."""
     person = things.person_of(request.args["like"])
-    graphs = [person.entry.graph] if person.entry and not updates().links() else []
-    found = people_named(request.args.get("words") or person.name.partition(" ")[0], graphs)
-    described = ((other.iri, [other.name, other.years, name_of(other.entry) if other.entry else ""]) for other in found)
-    return jsonify(
-        [{"iri": iri, "words": " · ".join(filter(None, parts))} for iri, parts in described if iri != person.iri]
-    )
+    graphs = [person.entry.graph] if person.entry and not updates().links() else None
+    words = request.args.get("words") or person.name.partition(" ")[0]
+    hits = site().kg.search(words, "person", graphs=graphs, size=MOST).hits
+    return jsonify([{"iri": hit.iri, "words": hit.description} for hit in hits if hit.iri != person.iri])
 
 
 @views.post("/<any(same, different):kind>")

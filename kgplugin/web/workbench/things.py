@@ -25,8 +25,6 @@ class Person(NamedTuple):
     name: str
     years: str
     entry: Entry | None
-    hedge: str = ""
-    """For a relative, what the book says against the tie."""
 
 
 class Fact(NamedTuple):
@@ -76,22 +74,6 @@ def _year(row: dict[str, Any], event: str) -> str:
 
 def person_of(iri: str) -> Person:
     return person_from(next(iter(rows("people", person=iri)), {"person": iri}))
-
-
-def relatives_of(iri: str) -> dict[str, list[Person]]:
-    """By relation, in the order of the book; children by birth, where all of theirs are known."""
-    found: dict[str, dict[str, str]] = {"parent": {}, "spouse": {}, "child": {}, "sibling": {}}
-    hedges = {}
-    for row in sorted(rows("family", person=iri), key=lambda row: (len(row["relative"]), row["relative"])):
-        found[row["relation"]][row["relative"]] = str(row["birth"])
-        hedges[row["relation"], row["relative"]] = row["hedge"] or ""
-    for relation in ("child", "sibling"):
-        if all(map(_TYPED_DATE.fullmatch, found[relation].values())):
-            found[relation] = dict(sorted(found[relation].items(), key=lambda birth: birth[1]))
-    return {
-        relation: [person_of(relative)._replace(hedge=hedges[relation, relative]) for relative in births]
-        for relation, births in found.items()
-    }
 
 
 @lru_cache(maxsize=8)
