@@ -112,7 +112,7 @@ def test_linked_observations_are_one_person(library, reeds, version):
     assert ("Ezra Reed", "Mary Ash", ["Samuel Holden Reed", "Hannah Reed", "Tabitha Reed"]) in tree.families
     ezra = tree.person("Ezra Reed")
     assert (ezra["NAME"], ezra["DEAT.DATE"]) == (["Ezra /Reed/", "Ezrah /Reed/"], ["1801"])
-    assert (ezra["BIRT.SOUR"], ezra["BIRT.NOTE"]) == (["@S2@", "@S1@"], ['The date is also given as "1745".'])
+    assert (ezra["BIRT.SOUR"], ezra["BIRT.NOTE"]) == (["@S1@", "@S2@"], ['The date is also given as "1745".'])
     assert [line.value for line in tree.ids[ezra["FAMS"][0]].all("MARR")[0].under[:2]] == ["1766", "Kent"]
     assert len(library.gedcom(version, "b.txt").names) == 4
 

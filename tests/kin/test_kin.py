@@ -31,7 +31,8 @@ def test_children_stand_under_their_own_mother_in_any_store(any_library, marshes
         "      m. Patience Van Tassel",
         "        Ezra Marsh …",
         "          m. Zoë Quill",
-        "        Lydia Marsh (adopted)",
+        "      other parent not established",
+        "        Lydia (adopted)",
         "    Hannah Marsh",
         "      m. Silas Oakes",
         "        Jonas Oakes",
@@ -75,13 +76,13 @@ def test_a_relationship_has_its_english_name(kg, first, second, term):
 
 
 def test_a_relationship_has_its_path_its_evidence_and_its_doubts(kg):
-    [found] = kin.relationships(kg, "Lydia Marsh", "Jonas Oakes")
-    assert str(found) == "Jonas Oakes is Lydia Marsh’s first cousin."
+    [found] = kin.relationships(kg, "Lydia", "Jonas Oakes")
+    assert str(found) == "Jonas Oakes is Lydia’s first cousin."
     assert [one.name for one in found.ancestors] == ["Ezra Marsh", "Mehetabel Ash"]
     assert [step.term for step in found.steps] == ["father", "father", "daughter", "son"]
     assert [quotation(step.citation).words for step in found.steps] == ["Lydia", "Samuel", "Hannah", "Jonas"]
-    assert found.doubts == ["Of the tie between Lydia Marsh and the parents, the source says “adopted”."]
-    assert kin.relationships(kg, "Lydia Marsh", "Tobias Fenn") == []
+    assert found.doubts == ["Of the tie between Lydia and the parents, the source says “adopted”."]
+    assert kin.relationships(kg, "Lydia", "Tobias Fenn") == []
 
 
 def test_a_marriage_of_cousins_is_two_relationships_and_one_line(library):
