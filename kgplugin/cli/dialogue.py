@@ -57,7 +57,7 @@ class Dialogue(ABC):
 
     @abstractmethod
     def print_wrapper(self, as_json: bool) -> None:
-        """Print what the reader has learned, for `--show`."""
+        """Describe what is read in this document, for `--show`."""
 
     def line_at(self, offset: int) -> int:
         return bisect_right(self._line_starts, offset)

@@ -5,13 +5,16 @@ stops, so the skew is the slope at which their left ends bunch most tightly.
 """
 
 import re
+from collections.abc import Sequence
 from itertools import pairwise
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from kgplugin.documents.sheets import Sheet
+from kgplugin.documents.tables import tables_in
 
 SLOPES = np.linspace(-0.06, 0.06, 81)[:, None]
 """The skews that are tried: up to three and a half degrees."""
@@ -69,10 +72,13 @@ class Grid:
         self.slope = _skew(left[sheet.starts], y[sheet.starts])
         self.words, self.corners, self.starts = sheet.words, sheet.corners, sheet.starts
         self.left, self.right, self.y = left - self.slope * y, right - self.slope * y, y + self.slope * left
-        self._return_strays()
+        self.stops: dict[int, int] = {}
+        """For each word that opens a cell of a table, its place in the line of text."""
+        if not self._join_tables():
+            self._return_strays()
         self._join_lines()
         gaps = np.append(0, self.left[1:] - self.right[:-1])
-        gaps[self.starts] = 0
+        gaps[self.starts] = gaps[[*self.stops]] = 0
         wide = np.flatnonzero(gaps >= WIDE)
         self.gaps: dict[int, float] = dict(zip(wide.tolist(), gaps[wide].tolist(), strict=True))
         """The wide gaps inside rows, by the word that follows each."""
@@ -118,13 +124,32 @@ class Grid:
                 places[line] = places[before.argmin()] + 0.01
         if (np.diff(places) > 0).all():
             return
-        lines = [lines[index] for index in places.argsort(kind="stable")]
-        order = [word for line in lines for word in range(*line)]
+        self._reorder([range(*lines[index]) for index in places.argsort(kind="stable")])
+
+    def _join_tables(self) -> bool:
+        """Put the lines of each table where its first word was. Say whether there is any."""
+        counts = np.diff(self.starts, append=len(self.words))
+        tables = [*tables_in(self.words, self.left, self.right, np.repeat(self._measure()[2], counts))]
+        if not tables:
+            return False
+        taken = {word for table in tables for line in table.lines for word in line.tolist()}
+        bounds = pairwise([*self.starts.tolist(), len(self.words)])
+        placed = [(first, [word for word in range(first, last) if word not in taken]) for first, last in bounds]
+        for table in tables:
+            placed += [(min(map(min, table.lines)), line.tolist()) for line in table.lines]
+        order = self._reorder([line for _, line in sorted(placed, key=itemgetter(0)) if line])
+        stops = {word: stop for table in tables for word, stop in table.stops.items()}
+        self.stops = {place: stops[word] for place, word in enumerate(order) if word in stops}
+        return True
+
+    def _reorder(self, lines: Sequence[Sequence[int]]) -> list[int]:
+        order = [word for line in lines for word in line]
         self.words = [self.words[word] for word in order]
         self.corners, self.left, self.right, self.y = (
             column[order] for column in (self.corners, self.left, self.right, self.y)
         )
-        self.starts = np.cumsum([0, *(last - first for first, last in lines[:-1])])
+        self.starts = np.cumsum([0, *map(len, lines[:-1])])
+        return order
 
     def _join_lines(self) -> None:
         """A line that goes on beside the one before it is the same row."""

@@ -85,7 +85,10 @@ class Typesetter:
                 # A record may go on at the top of the next column, but not in a block back to the left.
                 if above and (row.y - above.y > gap or (row.y < above.y - gap and row.left < above.left)):
                     yield "\n"
-                yield f"{indents[left]}{' '.join(words[row.first : row.last]).lstrip()}\n"
+                if row.first in grid.stops:
+                    yield _aligned(grid, row)
+                else:
+                    yield f"{indents[left]}{' '.join(words[row.first : row.last]).lstrip()}\n"
                 above = row
 
     def _margins(self, grid: Grid, columns: list[list[Row]]) -> list[float]:
@@ -121,6 +124,14 @@ class Typesetter:
                 break
         self._frames = [*self._frames[-1:], frame]
         return frame.margin
+
+
+def _aligned(grid: Grid, row: Row) -> str:
+    """A row of a table."""
+    line = ""
+    for word in range(row.first, row.last):
+        line = (line + " " * bool(line)).ljust(grid.stops.get(word, 0)) + grid.words[word].lstrip()
+    return line + "\n"
 
 
 def _straightened(column: list[Row]) -> list[Row]:

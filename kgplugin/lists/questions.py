@@ -8,12 +8,12 @@ from bisect import bisect_right
 import numpy as np
 
 from kgplugin.lists.kernel import Array
+from kgplugin.lists.labels.inline import UNKNOWN
 from kgplugin.lists.model.tags import EXACTLY, FIRST_KIND, LEAD_IN
 from kgplugin.lists.records.tagged_text import TaggedText
 from kgplugin.lists.tokens.cue_words import EVENT, LINK
 from kgplugin.lists.tokens.scanning import LOWERCASE, STOP, YEAR
 from kgplugin.lists.tokens.units import DATE
-from kgplugin.lists.variants.operators import UNKNOWN
 from kgplugin.records import Field, Question, Record
 
 LEAST_DOUBT = 0.03

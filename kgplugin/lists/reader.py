@@ -5,6 +5,7 @@ back. Where two examples label the same words, the later one holds.
 """
 
 from collections.abc import Iterable
+from functools import cache
 from typing import TYPE_CHECKING
 
 from kgplugin.collecting import without_collecting
@@ -16,6 +17,7 @@ from kgplugin.lists.adapting.passages import Passage, passage_of
 from kgplugin.lists.adapting.self_training import self_train
 from kgplugin.lists.adapting.tidying import tidied
 from kgplugin.lists.bundled.bundle import bundle
+from kgplugin.lists.induced.reader import InducedReader
 from kgplugin.lists.kernel import Array
 from kgplugin.lists.labels.example_files import check_spans, fitted
 from kgplugin.lists.questions import questions, weigh_unknown_cues
@@ -69,9 +71,10 @@ class ListReader:
         examples = tidied(self.examples, self.shape)
         whole = Passage.of(text, words_of(text), [example for example in examples if example.document == document])
         others = [passage_of(example) for example in examples if example.document != document]
-        adapted = induce(others + whole.narrowed(), self.shape, whole.typical(TYPICAL))
+        induced = cache(lambda: InducedReader([*others, whole], self.shape))
+        adapted = induce(others + whole.narrowed(), self.shape, whole.typical(TYPICAL), lambda: induced().sureness)
         if adapted is None:
-            return Reading(())
+            return induced().read() if examples else Reading(())
         tagged, constraints = tag(adapted, whole)
         fields = resolve_references(tagged)
         records = with_overrides(with_inferred(tagged, fields, *assemble(tagged, fields)), whole.examples)
@@ -81,7 +84,7 @@ class ListReader:
         return Reading(with_known_parents(records), tuple(asked), tagged.unread)
 
     def regexes(self, text: str) -> "list[RecordRegex]":
-        """The wrapper as regexes, one for each type of record, tightened to what it finds in the text."""
+        """Regexes fitted to the records that are read in the text, one for each type. Reading does not use them."""
         from kgplugin.lists.regexes import regexes_of
 
         return regexes_of(text, self.read(text).records)

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 @pages_option
 @language_option
 @keep_text_option
-@click.option("--show", is_flag=True, help="Ask nothing. Print the wrapper as regexes, or a journal's lines.")
+@click.option("--show", is_flag=True, help="Ask nothing. Print regexes fitted to the records, or a journal's lines.")
 @click.option("--json", "as_json", is_flag=True, help="With --show, print each regex as a line of JSON.")
 @click.option("--save-shape", type=click.Path(dir_okay=False), help="At the end, write the shape as SHACL.")
 @click.pass_context

@@ -12,12 +12,12 @@ from kgplugin.lists.adapting.register_constraints import constrain_entries
 from kgplugin.lists.bundled.bundle import Bundle
 from kgplugin.lists.bundled.conventions import Conventions
 from kgplugin.lists.kernel import Array
+from kgplugin.lists.labels.inline import UNKNOWN
 from kgplugin.lists.model.constraints import OTHER_MOVES
 from kgplugin.lists.model.tags import FREE
 from kgplugin.lists.model.wrapper import Inventory, Label, Wrapper
 from kgplugin.lists.nesting.beam_search import decode_nested
 from kgplugin.lists.tokens.register_columns import entries_in
-from kgplugin.lists.variants.operators import UNKNOWN
 from kgplugin.records import Record, unindexed
 from kgplugin.shapes import Shape
 

@@ -1,11 +1,9 @@
-"""From examples to a wrapper.
+"""From examples to a wrapper, if a bundled reader already finds what they label.
 
-If a bundled reader already finds what the examples label, the wrapper starts from its weights. Otherwise the examples
-are generalised by the six operators, and it learns from the variants. When both could serve, the one that matches the
-text better does. Either way, it is then trained on the examples themselves.
+The wrapper starts from that reader's weights, and is then trained on the examples themselves.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -16,21 +14,20 @@ from kgplugin.lists.adapting.passages import Passage
 from kgplugin.lists.bundled.bundle import Bundle, bundle
 from kgplugin.lists.bundled.catalogue import bundled_name_for, bundled_names
 from kgplugin.lists.kernel import Array
-from kgplugin.lists.model.fitting import labelled_sequences, train
 from kgplugin.lists.model.tags import CONSTRAINT
 from kgplugin.lists.model.wrapper import Rates, Wrapper
-from kgplugin.lists.variants.operators import pages_of
 from kgplugin.records import unindexed
 from kgplugin.shapes import Shape
 
-LEAST_MATCH, CLEAR_MATCH = 0.62, 0.87
+LEAST_MATCH, CLEAR_MATCH = 0.62, 0.9
 """Below the first, a bundled reader is not used. Above the second, nothing else is tried."""
-FAIR_MATCH, MANY_FIELDS = 0.72, 30
-"""With so many fields to judge by, a lesser match is clear."""
-UNAIDED = 0.95
-"""The factor on the match of a wrapper that knows only the examples. It is overconfident, so its doubt counts twice."""
+RIVAL_DOUBT = 2.0
+"""Between them, it is used if it has less than so many times the doubt of a reader that knows only the examples."""
 EPOCHS = 4
 RATES = Rates(starts=0.2, values=0.13, dropout=0.1)
+
+Rival = Callable[[], float]
+"""Gives the share of words that a reader of the examples alone expects to get right."""
 
 
 def _matched(wrapper: Wrapper, words: Array) -> tuple[float, int]:
@@ -47,40 +44,26 @@ def from_bundle(passages: Sequence[Passage], shape: Shape, base: Bundle) -> Adap
     return AdaptedWrapper.start(passages, shape, base, replace(alignment, names=same, steps=steps))
 
 
-def _from_variants(passages: Sequence[Passage], shape: Shape | None) -> AdaptedWrapper:
-    adapted = AdaptedWrapper.start(passages, shape, None, Alignment())
-    whole = [(passage.text, record) for passage in passages for record in passage.whole]
-    cut = [(passage.text, record) for passage in passages for record in passage.records if record.fields]
-    train(adapted.wrapper, labelled_sequences(pages_of(whole or cut), adapted.wrapper.inventory), 1, 0.5)
-    return adapted
-
-
-def _best_match(passages: Sequence[Passage], shape: Shape | None, sample: Array) -> AdaptedWrapper:
-    """A wrapper's match is how well it fits the examples, times how sure it is of a sample of the text.
-
-    A wrapper from the examples alone is marked down if it finds fewer values than a bundled one that fits them.
-    """
+def _best_match(passages: Sequence[Passage], shape: Shape | None, sample: Array, rival: Rival) -> AdaptedWrapper | None:
+    """A bundled reader's match is how well it fits the examples, times how sure it is of a sample of the text."""
     matches = [(*_matched(base.wrapper, sample), base) for base in map(bundle, bundled_names())]
-    best, match, expected = None, LEAST_MATCH, 0.0
+    best, match, sureness = None, LEAST_MATCH, 0.0
     for right, taken, base in sorted(matches, key=lambda scored: -scored[0] / scored[1]):
         if right / taken > match and (score := right / taken * (alignment := align(base, passages)).fit ** 0.5) > match:
-            best = AdaptedWrapper.start(passages, shape, base, alignment)
-            match, expected = score, taken * alignment.fit**2
-    fields = sum(len(record.fields) for passage in passages for record in passage.records)
-    if best and match > (FAIR_MATCH if fields >= MANY_FIELDS else CLEAR_MATCH):
-        return best
-    unaided = _from_variants(passages, shape)
-    right, taken = _matched(unaided.wrapper, sample)
-    return best if best and match > UNAIDED * right / taken * right / max(taken, expected) else unaided
+            best, match, sureness = (base, alignment), score, right / taken
+    if best and (match > CLEAR_MATCH or 1 - sureness < RIVAL_DOUBT * (1 - rival())):
+        return AdaptedWrapper.start(passages, shape, *best)
+    return None
 
 
-def induce(passages: Sequence[Passage], shape: Shape | None, sample: Array) -> AdaptedWrapper | None:
-    """A wrapper for a text, of which `sample` is some words. None if there is nothing to go by."""
+def induce(passages: Sequence[Passage], shape: Shape | None, sample: Array, rival: Rival) -> AdaptedWrapper | None:
+    """A wrapper for a text, of which `sample` is some words. None if no bundled reader suits it."""
+    adapted: AdaptedWrapper | None = None
     if shape and (name := bundled_name_for(shape)):
         adapted = from_bundle(passages, shape, bundle(name))
     elif any(record.fields for passage in passages for record in passage.records):
-        adapted = _best_match(passages, shape, sample)
-    else:
+        adapted = _best_match(passages, shape, sample, rival)
+    if adapted is None:
         return None
     sequences = [(passage.words, adapted.constraints(passage, learning=True)) for passage in passages]
     for words, constraints in sequences * EPOCHS:

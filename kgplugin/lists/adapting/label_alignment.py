@@ -11,13 +11,12 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from kgplugin.lists.adapting.passages import Passage
+from kgplugin.lists.adapting.passages import MARGIN, Passage
 from kgplugin.lists.bundled.bundle import Bundle
 from kgplugin.lists.kernel import Array
 from kgplugin.lists.labels.inline import FURNITURE_KIND
 from kgplugin.lists.model.tags import ANY_RECORD, BREAK, CONSTRAINT, FIRST_KIND, FURNITURE, INSIDE
 from kgplugin.lists.nesting.beam_search import decode_nested
-from kgplugin.lists.variants.operators import MARGIN
 from kgplugin.records import unindexed
 
 SAME_LEAF = 0.15

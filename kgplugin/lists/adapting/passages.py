@@ -19,6 +19,8 @@ from kgplugin.records import Field, Record, Span
 RUN_UP = 250
 """The words before an example that the decoder needs, to know the record and the list that it is in."""
 RUN_OUT = 30
+MARGIN = 3
+"""A record has its line to itself if no more words than this are left unlabelled at either end: "Lot 12:"."""
 
 
 @dataclass(frozen=True)

@@ -12,11 +12,8 @@ from kgplugin.records import Field, Record
 
 TAG = re.compile(r"<(/?)([^\W\d][\w.\[\]-]*|\?)>")
 FURNITURE_KIND, LEAD_IN_KIND = OTHER_KINDS = "Furniture", "Lead-in"
-
-
-def tag_of(name: str) -> str:
-    """A kind or a path as a tag, whatever a user has named it. `parse_labelled` gives the name back."""
-    return re.sub(r"^\d|[^\w.-]|_", lambda odd: f"_{ord(odd[0]):x}_x", name)
+UNKNOWN = "?"
+"""The path of a value that no example explains."""
 
 
 def parse_labelled(labelled: str, kinds: Collection[str]) -> tuple[str, list[Record]]:
@@ -29,7 +26,7 @@ def parse_labelled(labelled: str, kinds: Collection[str]) -> tuple[str, list[Rec
     opened: list[tuple[str, int, int]] = []
     for index in range(1, len(parts), 3):
         at += len(parts[index - 1])
-        closes, name = parts[index], re.sub(r"_([0-9a-f]{2,5})_x", lambda odd: chr(int(odd[1], 16)), parts[index + 1])
+        closes, name = parts[index], parts[index + 1]
         is_record = name in kinds or name == LEAD_IN_KIND
         if not closes:
             fields = [] if is_record else fields

@@ -40,10 +40,20 @@ def words_of(text: str, cues: Array | None = None) -> Array:
     return words
 
 
-def _scanned(text: str, cues: Array | None) -> Array:
+def printed_words_of(text: str) -> Array:
+    """The table for a list of any kind, in which a mark such as `[1]` may be a value: nothing is cut or respelled."""
+    words = _scanned(text, None, as_printed=True)
+    lines = np.flatnonzero(words["breaks"])
+    measure_lines(words, lines, np.zeros_like(lines))
+    group(words)
+    find_sequences(words, np.zeros(2 * NEIGHBOURS, np.int64))
+    return words
+
+
+def _scanned(text: str, cues: Array | None, as_printed: bool = False) -> Array:
     language = language_of(text)
     cues = lexicon(language) if cues is None else cues
-    chars = characters(respelled(text, language))
+    chars = characters(text if as_printed else respelled(text, language))
     inside = chars.classes <= DIGIT
     most = np.count_nonzero(inside[1:] > inside[:-1]) + np.count_nonzero(chars.classes >= SYMBOL)
     words = np.zeros(most + 3, WORD)

@@ -1,0 +1,1 @@
+"""Train the prior that reads any list: invented lists, simulated dialogues about them, and gradient descent."""
