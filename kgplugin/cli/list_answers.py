@@ -141,9 +141,10 @@ class AnswerParser:
         under = [field for field in fields if field.start < mark[1] and mark[0] < field.end]
         span = min([mark[0], *(field.start for field in under)]), max([mark[1], *(field.end for field in under)])
         if question.guess is None and self._is_lines(mark):
-            if under != fields:
+            above = [field._replace(inferred=True) for field in fields if field.end <= mark[0]]
+            if not under or len(under + above) < len(fields):
                 raise InputError("Not every value is in the marked lines. Type the record's lines first, as in 12-14.")
-            return [self._example(span, fields, whole=True)]
+            return [self._example(span, under + above, whole=True)]
         if any(record[:2] == mark for record in self._records):  # a correction, which says nothing of the other values
             under = []
         apart = [self._example(field[1:3], [field]) for field in fields if field not in under]

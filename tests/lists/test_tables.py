@@ -153,3 +153,19 @@ def test_the_questions_run_out_only_when_no_line_or_word_is_passed_over():
         reader.teach(text, [guess] if guess else [], within=(start, end))
     assert any("drowned" in words for words in asked)
     assert any("Total" in words for words in asked)
+
+
+def test_to_accept_every_guess_loses_no_ditto_heading_or_wrapped_cell():
+    rows = 'Levi Frome           33    Maker of      "\n                           sails\n'
+    labelled = f"{HEADS}Ship Petrel.\n{FIRST}{rows}Ann Lee              17    do.           do.\nShip Osprey.\n{ROWS}"
+    text, (example,) = parse_labelled(labelled, ["Entry"])
+    example = example._replace(fields=(*example.fields, field(text, "Ship", "Petrel", inferred=True)))
+    reader = ListReader(Shape.from_records([example]))
+    reader.teach(text, [example])
+    before = reader.read(text).records
+    ann = "Entry: Name = Ann Lee | Age = 17 | Trade ~ Maker of sails | Origin ~ Eastwick | Ship ~ Petrel"
+    assert outline(text, before)[2] == ann
+    while questions := reader.read(text).questions:
+        start, end, guess = questions[0][:3]
+        reader.teach(text, [guess] if guess else [], within=(start, end))
+    assert [values(text, record) for record in reader.read(text).sure()] == [values(text, record) for record in before]

@@ -46,7 +46,7 @@ class PrintedOnce:
         self.heading_kinds: dict[str, str] = {}
         """For each path that is printed in headings, a kind that has it."""
         self.kept_marks: set[str] = set()
-        """The paths whose examples give a ditto mark as the value."""
+        """With no shape, the paths whose examples give a ditto mark as the value. It then stays the span."""
         self.bulleted: set[str] = set()
         """The kinds whose examples open with a dash that stands for nothing."""
         self.held: dict[tuple[str, str], Field] = {}
@@ -65,7 +65,7 @@ class PrintedOnce:
 
     def _printed(self, text: str, record: Record, labelled: Sequence[Record]) -> tuple[Record, list[Record]]:
         fields = [field for field in record.fields if not field.inferred]
-        self.kept_marks |= {unindexed(field.path) for field in fields if _is_ditto(text, field)}
+        self.kept_marks |= {unindexed(field.path) for field in fields if _is_ditto(text, field) and not self.shape}
         marks = [Field("", *found.span()) for found in _DITTO.finditer(text, record.start, record.end)]
         marks = [mark for mark in marks if not any(_overlaps(mark, field) for field in fields)]
         cited = sorted(

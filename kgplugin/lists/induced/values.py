@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -20,6 +20,7 @@ UNSETTLED = 0.5
 """The most confidence in a value that has to be asked about, however sure its tags are."""
 LONGEST_ABBREVIATION = 5
 
+_OTHER_CELL = re.compile(r"\s\S.*\n|\n\s*\S+\s")
 _PAIRS = ("(", ")"), ("[", "]"), ("«", "»"), ("“", "”")
 
 
@@ -30,8 +31,14 @@ class Entry:
     record: Record
     first: int
     last: int
-    words: list[Span] = field(default_factory=list)
+    words: list[Span]
     """The first and last of each."""
+    printed: tuple[Field, ...] = ()
+    """The fields as a user would label them: a ditto mark is a value, and nothing is spelled out."""
+
+    def meant(self, printed: Field) -> Field:
+        """What a printed field comes to."""
+        return next((field for field in self.record.fields if field.path == printed.path), printed)
 
 
 class Speller:
@@ -41,6 +48,7 @@ class Speller:
         self.text, self.words = texts[-1], problem.description.words[problem.description.bounds[-2] :]
         self.starts, self.ends = self.words["start"].tolist(), self.words["end"].tolist()
         self.dotted = (self.words["dotted"] * (self.words["sequence"] == 0)).tolist()
+        self.wrapped = problem.description.wrapped[-len(self.words) :].tolist()
         self.before: dict[int, set[str]] = defaultdict(set)
         self.after: dict[int, set[str]] = defaultdict(set)
         for text, of_text in zip(texts, lessons, strict=True):
@@ -64,6 +72,13 @@ class Speller:
                 start -= len(found[0])
         return start, end
 
+    def pieces(self, first: int, last: int) -> list[Span]:
+        """The first and last word of each. A wrapped cell is in pieces where other cells stand between its lines."""
+        cuts = [first]
+        for at in range(first + 1, last + 1) if self.wrapped[last] else ():
+            cuts += [at] if _OTHER_CELL.search(self.text, self.ends[at - 1], self.starts[at]) else []
+        return [*zip(cuts, [*(cut - 1 for cut in cuts[1:]), last], strict=True)]
+
     def value(self, path: str, label: int, pieces: Sequence[Span], confidence: float) -> Field:
         """A value in pieces, such as a wrapped cell, cites the first and spells out the whole."""
         spans = [self.span(label, *piece) for piece in pieces]
@@ -86,28 +101,14 @@ def _runs(opens: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return firsts, np.append(firsts[1:], len(opens)) - 1
 
 
-def _pieces(speller: Speller, first: int, last: int, is_wrapped: bool) -> list[Span]:
-    """A wrapped cell is in pieces where other words are printed between its lines."""
-    cuts = [first]
-    for at in range(first + 1, last + 1) if is_wrapped else ():
-        cuts += [at] if re.search(r"[\w|│]", speller.text[speller.ends[at - 1] : speller.starts[at]]) else []
-    return [*zip(cuts, [*(cut - 1 for cut in cuts[1:]), last], strict=True)]
-
-
 def entries(problem: Problem, tags: Tags, speller: Speller) -> Iterator[Entry]:
     """The records that have a named value, with paths that have no index yet."""
-    labels, wrapped = problem.labels, problem.description.wrapped[problem.description.bounds[-2] :]
+    labels = problem.labels
     opens_record = tags.opens_record | (np.diff(tags.record, prepend=-1) != 0)
     firsts, lasts = _runs(tags.opens | opens_record | (np.diff(tags.label, prepend=-1) != 0))
     inner = np.minimum.reduceat(np.minimum(tags.p_edge, tags.p_record), firsts)
     confidences = ((inner * np.minimum(1, tags.p_last[lasts] / tags.p_label[lasts].clip(1e-6))) ** CAUTION).clip(0, 1)
-    columns = (
-        firsts,
-        lasts,
-        tags.label[firsts],
-        confidences.astype(float).round(3),
-        np.maximum.reduceat(wrapped, firsts),
-    )
+    columns = firsts, lasts, tags.label[firsts], confidences.astype(float).round(3)
     named = labels.roles[tags.label[firsts]] == FIELD
     values, record_firsts = [*zip(*(column[named].tolist() for column in columns), strict=True)], firsts[named]
     for first, last in zip(*(column.tolist() for column in _runs(opens_record)), strict=True):
@@ -115,8 +116,8 @@ def entries(problem: Problem, tags: Tags, speller: Speller) -> Iterator[Entry]:
         if low == high or tags.record[first] == PROSE:
             continue
         found: list[tuple[int, list[Span], float]] = []
-        for start, end, label, confidence, is_wrapped in values[low:high]:
-            pieces = _pieces(speller, start, end, is_wrapped)
+        for start, end, label, confidence in values[low:high]:
+            pieces = speller.pieces(start, end)
             if found and found[-1][0] == label and _interrupted(speller, found[-1][1][-1][1], start):
                 _, earlier, sure = found.pop()
                 pieces, confidence = earlier + pieces, min(sure, confidence)
