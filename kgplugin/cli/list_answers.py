@@ -39,7 +39,8 @@ def labelled(text: str, record: Record) -> str:
     for field in sorted((field for field in record.fields if not field.inferred), key=_START):
         parts += text[at : field.start], f"<{field.path}>{text[field.start : field.end]}</{field.path}>"
         at = field.end
-    chosen = "".join(f" with {field.path} = {field.value}" for field in record.fields if field.inferred and field.value)
+    inferred = (field for field in record.fields if field.inferred)
+    chosen = "".join(f" with {field.path} = {field.value or text[field.start : field.end]}" for field in inferred)
     return "".join([*parts, text[at : record.end], chosen, " is no value" * (not record.fields)])
 
 

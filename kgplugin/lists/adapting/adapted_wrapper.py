@@ -12,7 +12,6 @@ from kgplugin.lists.adapting.register_constraints import constrain_entries
 from kgplugin.lists.bundled.bundle import Bundle
 from kgplugin.lists.bundled.conventions import Conventions
 from kgplugin.lists.kernel import Array
-from kgplugin.lists.labels.inline import UNKNOWN
 from kgplugin.lists.model.constraints import OTHER_MOVES
 from kgplugin.lists.model.tags import FREE
 from kgplugin.lists.model.wrapper import Inventory, Label, Wrapper
@@ -21,17 +20,14 @@ from kgplugin.lists.tokens.register_columns import entries_in
 from kgplugin.records import Record, unindexed
 from kgplugin.shapes import Shape
 
-ROOM, ROOM_UNAIDED = 8_000, 30_000
-"""For new features in each classifier: of a bundled reader, and of one that has all to learn."""
+ROOM = 8_000
+"""For new features in each classifier."""
 VERBATIM = 6.0
 """How much faster than the others the word-identity features learn."""
-ROUGH_CALIBRATION = {"log odds": 0.7, "doubt of the text": -0.5}
-ROUGH_BIAS = -0.79
-"""The calibration of a wrapper for which none was fitted. The bias is that of one built from invented pages."""
+ROUGH_CALIBRATION = {"log odds": 0.7, "doubt of the text": -0.5, "bias": -0.79}
+"""The calibration of a wrapper for which none was fitted."""
 DECLINED = 0.2
 """The factor on a label's weight as a question, each time that the user leaves such a value unlabelled."""
-
-_NOTHING_KNOWN = Inventory((), (Label(UNKNOWN, UNKNOWN, "", ""),))
 
 
 @dataclass(frozen=True)
@@ -45,16 +41,16 @@ class AdaptedWrapper:
     ask_weights: Array
     """For each label with no name, the weight of a question about it."""
     conventions: Conventions
-    base: Bundle | None
+    base: Bundle
     """The bundled reader that it started from."""
 
     @classmethod
     def start(
-        cls, passages: Sequence[Passage], shape: Shape | None, base: Bundle | None, alignment: Alignment
+        cls, passages: Sequence[Passage], shape: Shape | None, base: Bundle, alignment: Alignment
     ) -> "AdaptedWrapper":
         """A wrapper that has room for all that the passages name, and knows only what `base` does."""
         records = [record for passage in passages for record in passage.records]
-        known = base.inventory if base else _NOTHING_KNOWN
+        known = base.inventory
         inventory = _grown(known, records, alignment)
         ours = alignment.user_names
         kinds = [ours.get(kind) if kind in known.kinds else kind for kind in inventory.kinds]
@@ -62,15 +58,13 @@ class AdaptedWrapper:
             ours.get(path) or alignment.composed(path) if path in known.index else path for path in inventory.index
         ]
         infers = shape is not None or any(field.inferred for record in records for field in record.fields)
-        opening = {unindexed(record.fields[0].path) for passage in passages for record in passage.whole}
-        conventions = _translated(base.conventions, alignment, infers) if base else Conventions(opening=opening)
+        conventions = _translated(base.conventions, alignment, infers)
         for passage in passages:
             conventions = conventions.with_examples(passage.records)
         if shape:
             paths = [path if path and any(shape.blank(kind, path) for kind in shape.kinds) else None for path in paths]
             conventions = conventions.with_shape(shape, filter(None, paths))
-        weights, room, network = (base.weights, ROOM, base.network) if base else ((), ROOM_UNAIDED, None)
-        wrapper = Wrapper(inventory, weights, room, VERBATIM, network)
+        wrapper = Wrapper(inventory, base.weights, ROOM, VERBATIM, base.network)
         wrapper.run_in = any(passage.is_run_in(record) for passage in passages for record in passage.whole)
         ask_weights = np.array([DECLINED ** alignment.declined[path] for path in inventory.index])
         return cls(wrapper, alignment.names, kinds, paths, ask_weights, conventions, base)
@@ -78,15 +72,15 @@ class AdaptedWrapper:
     @property
     def calibration(self) -> Mapping[str, float]:
         """Empty, unless one was fitted."""
-        return self.base.calibration if self.base else {}
+        return self.base.calibration
 
     @property
     def rough_calibration(self) -> Mapping[str, float]:
-        return ROUGH_CALIBRATION | {"bias": ROUGH_BIAS if self.base else 0}
+        return ROUGH_CALIBRATION
 
     def decode(self, words: Array, constraints: Array) -> tuple[Array, Array]:
         """A `PREDICTION` for each word and a `PLACE` for each record."""
-        return decode_nested(self.wrapper, words, constraints, self.under, self.base.costs if self.base else None)
+        return decode_nested(self.wrapper, words, constraints, self.under, self.base.costs)
 
     @property
     def named_kinds(self) -> list[str]:
