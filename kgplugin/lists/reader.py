@@ -16,8 +16,8 @@ from kgplugin.lists.adapting.induction import induce
 from kgplugin.lists.adapting.passages import Passage, passage_of
 from kgplugin.lists.adapting.self_training import self_train
 from kgplugin.lists.adapting.tidying import tidied
+from kgplugin.lists.any_list.reader import AnyListReader
 from kgplugin.lists.bundled.bundle import bundle
-from kgplugin.lists.induced.reader import InducedReader
 from kgplugin.lists.kernel import Array
 from kgplugin.lists.labels.example_files import check_spans, fitted
 from kgplugin.lists.questions import questions, weigh_unknown_cues
@@ -71,10 +71,10 @@ class ListReader:
         examples = tidied(self.examples, self.shape)
         whole = Passage.of(text, words_of(text), [example for example in examples if example.document == document])
         others = [passage_of(example) for example in examples if example.document != document]
-        induced = cache(lambda: InducedReader([*others, whole], self.shape))
-        adapted = induce(others + whole.narrowed(), self.shape, whole.typical(TYPICAL), lambda: induced().sureness)
+        unaided = cache(lambda: AnyListReader([*others, whole], self.shape))
+        adapted = induce(others + whole.narrowed(), self.shape, whole.typical(TYPICAL), lambda: unaided().sureness)
         if adapted is None:
-            return induced().read() if examples else Reading(())
+            return unaided().read() if examples else Reading(())
         tagged, constraints = tag(adapted, whole)
         fields = resolve_references(tagged)
         records = with_overrides(with_inferred(tagged, fields, *assemble(tagged, fields)), whole.examples)

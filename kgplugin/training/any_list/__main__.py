@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from kgplugin.lists.induced.prior import PATH
+from kgplugin.lists.any_list.prior import PATH
 from kgplugin.training.any_list.build import READINGS, build
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from random import Random
 
-from kgplugin.lists.induced.prior import Prior
+from kgplugin.lists.any_list.prior import Prior
 from kgplugin.records import Record
 from kgplugin.resources import ONTOLOGIES
 from kgplugin.training.any_list.descent import fit

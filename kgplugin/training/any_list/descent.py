@@ -6,10 +6,10 @@ from random import Random
 import numpy as np
 from tqdm import trange
 
-from kgplugin.lists.induced.description import TRAIT_VALUES
-from kgplugin.lists.induced.doubts import doubts
-from kgplugin.lists.induced.evidence import Evidence
-from kgplugin.lists.induced.prior import Prior, one_hot
+from kgplugin.lists.any_list.evidence import Evidence
+from kgplugin.lists.any_list.features import TRAIT_VALUES
+from kgplugin.lists.any_list.prior import Prior, one_hot
+from kgplugin.lists.any_list.questions import doubts
 from kgplugin.lists.kernel import Array
 from kgplugin.training.any_list.dialogues import Dialogue
 
@@ -26,8 +26,8 @@ ROUNDS = 2, 3, 3, 4
 def _untrained(dialogue: Dialogue) -> Prior:
     evidence, random = dialogue.problem.first_evidence(), np.random.default_rng(0)
     layers = [
-        ((2 * len(dialogue.description.symbols), FIRST), 0.08),
-        ((dialogue.description.traits.shape[1] * TRAIT_VALUES, FIRST), 0.02),
+        ((2 * len(dialogue.features.symbols), FIRST), 0.08),
+        ((dialogue.features.traits.shape[1] * TRAIT_VALUES, FIRST), 0.02),
         ((evidence.of_labels().shape[1], FIRST), 0.1),
         ((FIRST, SECOND), 0.2),
         ((SECOND,), 0),
@@ -91,8 +91,8 @@ def fit(new_dialogue: Callable[[], Dialogue], readings: int, random: Random) -> 
     adam = _Adam(_untrained(dialogues[0]))
     for reading in trange(readings, desc="any list", unit="reading", disable=None):
         dialogue = dialogues[turn := random.randrange(DIALOGUES)]
-        problem, traits = dialogue.problem, one_hot(dialogue.description.traits)
-        shown = np.array([random.random() > HIDDEN_TRAITS for _ in dialogue.description.traits.T], np.float32)
+        problem, traits = dialogue.problem, one_hot(dialogue.features.traits)
+        shown = np.array([random.random() > HIDDEN_TRAITS for _ in dialogue.features.traits.T], np.float32)
         traits.data *= np.tile(shown / (1 - HIDDEN_TRAITS), traits.shape[0])
         evidence, rate = problem.first_evidence(), RATE * min(1, (reading + 1) / 30, 1.6 * (1.01 - reading / readings))
         for _ in range(random.choice(ROUNDS)):

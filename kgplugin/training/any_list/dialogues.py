@@ -6,10 +6,10 @@ from random import Random
 
 import numpy as np
 
-from kgplugin.lists.induced.description import describe
-from kgplugin.lists.induced.doubts import Doubt
-from kgplugin.lists.induced.inference import Problem
-from kgplugin.lists.induced.labels import Constraints, Lesson
+from kgplugin.lists.any_list.features import features_of
+from kgplugin.lists.any_list.labels import Constraints, Lesson
+from kgplugin.lists.any_list.questions import Doubt
+from kgplugin.lists.any_list.self_training import Problem
 from kgplugin.lists.kernel import Array
 from kgplugin.records import Record, Span, unindexed
 
@@ -41,22 +41,22 @@ def excerpt(text: str, records: Sequence[Record], words: int, random: Random) ->
 
 class Dialogue:
     def __init__(self, text: str, records: Sequence[Record], random: Random) -> None:
-        self.text, self.description = text, describe((text,))
+        self.text, self.features = text, features_of((text,))
         self.unscored = [record[:2] for record in records if record.kind == UNSCORED]
         self.records = [record for record in records if record.fields]
         shown = self.records[::-1] if random.random() < 0.6 else random.sample(self.records, len(self.records))
         examples = [*{record.kind: record for record in shown}.values(), *shown[: random.choice((0, 0, 0, 0, 1, 3))]]
         self.lessons: list[Lesson] = [([example], None) for example in examples]
         self.turns = [*ANSWERS]
-        self.problem = Problem(self.description, [self.lessons])
+        self.problem = Problem(self.features, [self.lessons])
         self.right = self._right()
 
     def _right(self) -> Array:
         """What the right labels allow. A field that the examples lack is an unknown value."""
-        right = Constraints(self.description, self.problem.labels)
+        right = Constraints(self.features, self.problem.labels)
         right.add(0, self.records, (0, len(self.text)), are_whole=True)
         for span in self.unscored:
-            right.allowed[self.description.under(0, *span)] = True
+            right.allowed[self.features.under(0, *span)] = True
         return right.allowed
 
     def _answer(self, start: int, end: int) -> Lesson:
@@ -72,11 +72,11 @@ class Dialogue:
         """Answer some more questions, unless the dialogue is over."""
         if not self.turns or not doubts:
             return False
-        words, known = self.description.words, len(self.problem.labels)
+        words, known = self.features.words, len(self.problem.labels)
         for first, last, _ in doubts[: self.turns.pop(0)]:
             start, end = int(words["start"][first]), int(np.max(words["end"][first : last + 1]))
             if not any(low < end and start < high for low, high in self.unscored):
                 self.lessons.append(self._answer(start, end))
-        self.problem = Problem(self.description, [self.lessons])
+        self.problem = Problem(self.features, [self.lessons])
         self.right = self.right if len(self.problem.labels) == known else self._right()
         return True

@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 
 from kgplugin.lists.adapting.passages import Passage
+from kgplugin.lists.any_list.choices import Choices
+from kgplugin.lists.any_list.labels import Lesson
+from kgplugin.lists.any_list.printed_once import PrintedOnce
 from kgplugin.lists.bundled.conventions import Conventions
-from kgplugin.lists.induced.choices import Choices
-from kgplugin.lists.induced.labels import Lesson
-from kgplugin.lists.induced.printed_once import PrintedOnce
 from kgplugin.lists.labels.inline import LEAD_IN_KIND
 from kgplugin.records import Record, unindexed
 from kgplugin.shapes import Shape
@@ -44,7 +44,7 @@ def _with_headings(lessons: Sequence[Lesson], headed: set[str]) -> list[Lesson]:
     return [([*map(named, records)], within) for records, within in lessons]
 
 
-class Lessons:
+class Examples:
     def __init__(self, passages: Sequence[Passage], shape: Shape | None) -> None:
         self.choices, self.printed_once, self.conventions = Choices(shape), PrintedOnce(shape), Conventions()
         printed = [self._learn(passage) for passage in passages]

@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kgplugin.lists.induced.chain import Chain, Posterior
-from kgplugin.lists.induced.description import BEGINS, CONTINUES, ENDED, Description
-from kgplugin.lists.induced.evidence import Evidence
-from kgplugin.lists.induced.labels import PROSE, Constraints, Labels, Lesson
-from kgplugin.lists.induced.prior import Prior, one_hot
+from kgplugin.lists.any_list.chain import Chain, Posterior
+from kgplugin.lists.any_list.evidence import Evidence
+from kgplugin.lists.any_list.features import BEGINS, CONTINUES, ENDED, Features
+from kgplugin.lists.any_list.labels import PROSE, Constraints, Labels, Lesson
+from kgplugin.lists.any_list.prior import Prior, one_hot
 from kgplugin.lists.kernel import Array
 
 ROUNDS = 3
@@ -50,16 +50,16 @@ def _near(marked: Array, reach: int) -> Array:
 class Problem:
     """The described texts, with the examples of each."""
 
-    def __init__(self, description: Description, lessons: Sequence[Sequence[Lesson]]) -> None:
-        self.description = description
+    def __init__(self, features: Features, lessons: Sequence[Sequence[Lesson]]) -> None:
+        self.features = features
         self.labels = Labels(record for of_text in lessons for records, _ in of_text for record in records)
-        self.chain, self.constraints = Chain(self.labels), Constraints(description, self.labels)
+        self.chain, self.constraints = Chain(self.labels), Constraints(features, self.labels)
         for text, of_text in enumerate(lessons):
             for records, within in of_text:
                 self.constraints.add(text, records, within)
 
     def evidence(self, words: Array, reading: Posterior) -> Evidence:
-        return Evidence(self.description, self.labels, self.constraints.labelled, words, reading)
+        return Evidence(self.features, self.labels, self.constraints.labelled, words, reading)
 
     def first_evidence(self) -> Evidence:
         """What follows from the examples for certain."""
@@ -71,7 +71,7 @@ class Problem:
 
     def sample(self) -> Array:
         """The words round the examples, and stretches from all over the last text."""
-        low, high = self.description.bounds[-2:]
+        low, high = self.features.bounds[-2:]
         chosen = _near(self.constraints.labelled, AROUND)
         size = min(high - low, SAMPLE) // STRETCHES + 1
         for start in np.linspace(low, high - size, STRETCHES + 1).astype(int):
@@ -85,7 +85,7 @@ class Problem:
         )
 
     def scores(self, prior: Prior, evidence: Evidence, words: Array) -> tuple[Array, Array]:
-        profiles, traits = evidence.of_labels(), self.description.traits
+        profiles, traits = evidence.of_labels(), self.features.traits
         batches = (words[at : at + BATCH] for at in range(0, len(words), BATCH))
         scores = [
             prior.word_layers(evidence.of_words(batch), one_hot(traits[batch]), profiles)[-1] for batch in batches
@@ -112,7 +112,7 @@ class Problem:
 
     def solve(self, prior: Prior, evidence: Evidence) -> Tags:
         """The reading of the last text."""
-        (low, high), blocks = self.description.bounds[-2:], []
+        (low, high), blocks = self.features.bounds[-2:], []
         for start in range(low, high, BLOCK):
             words = np.arange(max(low, start - OVERLAP), min(high, start + BLOCK + OVERLAP))
             kept = (words >= start) & (words < start + BLOCK)

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 
-from kgplugin.lists.induced.values import UNSETTLED, Entry
+from kgplugin.lists.any_list.entries import UNSETTLED, Entry
 from kgplugin.records import Field, Record, unindexed
 from kgplugin.shapes import Shape
 from kgplugin.shapes.paths import folded

@@ -12,7 +12,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from kgplugin.errors import InputError
-from kgplugin.lists.induced.description import TRAIT_VALUES
+from kgplugin.lists.any_list.features import TRAIT_VALUES
 from kgplugin.lists.kernel import Array
 from kgplugin.resources import ONTOLOGIES
 

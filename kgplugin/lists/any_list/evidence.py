@@ -8,9 +8,9 @@ why one prior can weigh them in every kind of list.
 import numpy as np
 from scipy.sparse import csc_array
 
-from kgplugin.lists.induced.chain import Posterior
-from kgplugin.lists.induced.description import BEGINS, CONTINUES, ENDED, HAS, Description
-from kgplugin.lists.induced.labels import FIELD, RECORD, UNKNOWN, Labels
+from kgplugin.lists.any_list.chain import Posterior
+from kgplugin.lists.any_list.features import BEGINS, CONTINUES, ENDED, HAS, Features
+from kgplugin.lists.any_list.labels import FIELD, RECORD, UNKNOWN, Labels
 from kgplugin.lists.kernel import Array
 
 SMOOTHING = 0.15, 0.4
@@ -27,25 +27,25 @@ def _with_has(events: Array) -> Array:
 class Counts:
     """The events of some words, counted by symbol."""
 
-    def __init__(self, description: Description, words: Array, events: Array, order: Array, smoothing: float) -> None:
-        self.description, self.words, self.order, self.smoothing = description, words, order, smoothing
+    def __init__(self, features: Features, words: Array, events: Array, order: Array, smoothing: float) -> None:
+        self.features, self.words, self.order, self.smoothing = features, words, order, smoothing
         self.events = _with_has(events)
         self.totals = self.events.sum(1)
-        self.counts = np.zeros((len(description.shares), events.shape[1]), np.float32)
-        views = np.searchsorted(description.events, range(HAS + 2))
+        self.counts = np.zeros((len(features.shares), events.shape[1]), np.float32)
+        views = np.searchsorted(features.events, range(HAS + 2))
         self.views = [slice(*views[event : event + 2]) for event in range(HAS + 1)]
         for view, counted in zip(self.views, self.events, strict=True) if len(words) else ():
-            symbols = description.symbols[view][:, words].T
+            symbols = features.symbols[view][:, words].T
             starts = np.arange(len(words) + 1, dtype=np.int32) * symbols.shape[1]
             ones = np.ones(symbols.size, np.float32)
             self.counts += csc_array((ones, symbols.ravel(), starts), (len(self.counts), len(words))) @ counted
-        self.counts[description.shares == 0] = 0
+        self.counts[features.shares == 0] = 0
         self.counts += smoothing
-        self.expected = description.shares[:, None] * self.totals[description.counted] + np.float32(smoothing)
+        self.expected = features.shares[:, None] * self.totals[features.counted] + np.float32(smoothing)
 
     def lifts(self, words: Array, out: Array, leave_out: bool) -> None:
         """By view, word and label: the logarithm of a count over its expectation."""
-        symbols = self.description.symbols[:, words]
+        symbols = self.features.symbols[:, words]
         self.counts.take(symbols, 0, out, "clip")
         if leave_out and len(self.words):
             at = self.words.searchsorted(words).clip(0, len(self.words) - 1)
@@ -57,7 +57,7 @@ class Counts:
 
     def profiles(self, labels: Labels) -> Array:
         """By label: how many values it has, how long they are, and what their words look like."""
-        values, words, looks = self.totals[BEGINS], self.totals[HAS], self.description.looks[self.words]
+        values, words, looks = self.totals[BEGINS], self.totals[HAS], self.features.looks[self.words]
         sizes = [np.log1p(values) / 2, np.log1p(words) / 3, np.log((words + 0.5) / (values + 0.5))]
         sizes.append(np.minimum(values / (values[labels.records] + 0.5), 2))
         means = [self.events[event].T @ looks / (self.totals[event][:, None] + 0.3) for event in (BEGINS, CONTINUES)]
@@ -80,16 +80,14 @@ class Counts:
 
 
 class Evidence:
-    def __init__(
-        self, description: Description, labels: Labels, labelled: Array, words: Array, reading: Posterior
-    ) -> None:
+    def __init__(self, features: Features, labels: Labels, labelled: Array, words: Array, reading: Posterior) -> None:
         """From a reading of some words. `labelled` says for every word of the text whether an example has it."""
-        self.description, self.labels = description, labels
+        self.features, self.labels = features, labels
         weights = np.stack([labelled[words], labelled[words], labelled[words - 1]], 1)[:, None]
         near = weights.any((1, 2))
         taught, read = (reading.events * weights)[near], reading.events * ~weights
-        self.taught = Counts(description, words[near], taught, reading.order[1], SMOOTHING[0])
-        self.read = Counts(description, words, read, reading.order[0], SMOOTHING[1])
+        self.taught = Counts(features, words[near], taught, reading.order[1], SMOOTHING[0])
+        self.read = Counts(features, words, read, reading.order[0], SMOOTHING[1])
 
     def sureness(self) -> float:
         """The share of the words in unlabelled values that are expected to have the right label."""
@@ -98,7 +96,7 @@ class Evidence:
 
     def of_words(self, words: Array) -> Array:
         """By figure, word and label."""
-        views = len(self.description.symbols)
+        views = len(self.features.symbols)
         lifts = np.empty((2 * views, len(words), len(self.labels)), np.float32)
         self.taught.lifts(words, lifts[:views], leave_out=False)
         self.read.lifts(words, lifts[views:], leave_out=True)

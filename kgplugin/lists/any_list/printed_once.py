@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 
 from kgplugin.documents import clean
-from kgplugin.lists.induced.labels import Lesson
-from kgplugin.lists.induced.values import Entry
+from kgplugin.lists.any_list.entries import Entry
+from kgplugin.lists.any_list.labels import Lesson
 from kgplugin.lists.labels.inline import LEAD_IN_KIND
 from kgplugin.lists.tokens.cue_words import languages
 from kgplugin.records import Field, Record, unindexed
@@ -53,7 +53,7 @@ class PrintedOnce:
         self.above: dict[str, Record] = {}
 
     def learn(self, text: str, lessons: Sequence[Lesson]) -> list[Lesson]:
-        """The lessons as they are printed: with their headings, and with ditto marks in the place of what those cite."""
+        """The lessons as printed: with their headings, and with ditto marks in the place of what those cite."""
         labelled = [record for records, _ in lessons for record in records if record.kind != LEAD_IN_KIND]
         done: list[Lesson] = []
         for records, within in lessons:

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kgplugin.lists.induced.description import BEGINS, CONTINUES, ENDED
-from kgplugin.lists.induced.labels import DELIMITER, PROSE, RECORD, UNKNOWN, Labels
+from kgplugin.lists.any_list.features import BEGINS, CONTINUES, ENDED
+from kgplugin.lists.any_list.labels import DELIMITER, PROSE, RECORD, UNKNOWN, Labels
 from kgplugin.lists.kernel import Array, kernel
 
 FORBIDDEN = -60.0

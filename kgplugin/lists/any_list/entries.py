@@ -8,9 +8,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from kgplugin.documents import clean
+from kgplugin.lists.any_list.labels import FIELD, PROSE, Lesson
+from kgplugin.lists.any_list.self_training import Problem, Tags
 from kgplugin.lists.bundled.conventions import Conventions
-from kgplugin.lists.induced.inference import Problem, Tags
-from kgplugin.lists.induced.labels import FIELD, PROSE, Lesson
 from kgplugin.lists.records.path_indexes import numbered
 from kgplugin.records import Field, Record, Span
 
@@ -41,14 +41,14 @@ class Entry:
         return next((field for field in self.record.fields if field.path == printed.path), printed)
 
 
-class Speller:
+class ValueSpans:
     """Gives a value the signs at its edges: those that its examples have, and the brackets that it needs."""
 
     def __init__(self, problem: Problem, texts: Sequence[str], lessons: Sequence[Sequence[Lesson]]) -> None:
-        self.text, self.words = texts[-1], problem.description.words[problem.description.bounds[-2] :]
+        self.text, self.words = texts[-1], problem.features.words[problem.features.bounds[-2] :]
         self.starts, self.ends = self.words["start"].tolist(), self.words["end"].tolist()
         self.dotted = (self.words["dotted"] * (self.words["sequence"] == 0)).tolist()
-        self.wrapped = problem.description.wrapped[-len(self.words) :].tolist()
+        self.wrapped = problem.features.wrapped[-len(self.words) :].tolist()
         self.before: dict[int, set[str]] = defaultdict(set)
         self.after: dict[int, set[str]] = defaultdict(set)
         for text, of_text in zip(texts, lessons, strict=True):
@@ -101,7 +101,7 @@ def _runs(opens: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return firsts, np.append(firsts[1:], len(opens)) - 1
 
 
-def entries(problem: Problem, tags: Tags, speller: Speller) -> Iterator[Entry]:
+def entries(problem: Problem, tags: Tags, value_spans: ValueSpans) -> Iterator[Entry]:
     """The records that have a named value, with paths that have no index yet."""
     labels = problem.labels
     opens_record = tags.opens_record | (np.diff(tags.record, prepend=-1) != 0)
@@ -117,20 +117,20 @@ def entries(problem: Problem, tags: Tags, speller: Speller) -> Iterator[Entry]:
             continue
         found: list[tuple[int, list[Span], float]] = []
         for start, end, label, confidence in values[low:high]:
-            pieces = speller.pieces(start, end)
-            if found and found[-1][0] == label and _interrupted(speller, found[-1][1][-1][1], start):
+            pieces = value_spans.pieces(start, end)
+            if found and found[-1][0] == label and _interrupted(value_spans, found[-1][1][-1][1], start):
                 _, earlier, sure = found.pop()
                 pieces, confidence = earlier + pieces, min(sure, confidence)
             found.append((label, pieces, confidence))
-        fields = tuple(speller.value(labels.all[label].path, label, pieces, sure) for label, pieces, sure in found)
+        fields = tuple(value_spans.value(labels.all[label].path, label, pieces, sure) for label, pieces, sure in found)
         kind, confidence = labels.all[tags.record[first]].kind, round(min(1.0, float(tags.p_record[first])), 3)
-        record = Record(*speller.extent(first, last), kind, fields, confidence=confidence)
+        record = Record(*value_spans.extent(first, last), kind, fields, confidence=confidence)
         yield Entry(record, first, last, [(pieces[0][0], pieces[-1][1]) for _, pieces, _ in found])
 
 
-def _interrupted(speller: Speller, last: int, first: int) -> bool:
+def _interrupted(value_spans: ValueSpans, last: int, first: int) -> bool:
     """Whether only the head of a new page stands between two words, and no mark that would part two values."""
-    between = speller.text[speller.ends[last] : speller.starts[first]]
+    between = value_spans.text[value_spans.ends[last] : value_spans.starts[first]]
     return "\f" in between and between.lstrip(" ")[0] in "\n\f"
 
 

@@ -12,7 +12,7 @@ from functools import cache, cached_property, lru_cache
 
 import numpy as np
 
-from kgplugin.lists.induced.tables import cells_of
+from kgplugin.lists.any_list.tables import cells_of
 from kgplugin.lists.kernel import Array
 from kgplugin.lists.tokens.cue_words import DITTO, MONTH, PLACE, TRADE
 from kgplugin.lists.tokens.scanning import (
@@ -44,7 +44,7 @@ _FORMS = np.array([0, 1, 1, 2, 3, 4, 5, 5, 6, 6, 7, 6, 6, 0, 0])
 
 
 @dataclass(frozen=True, eq=False)
-class Description:
+class Features:
     """The words of some texts, one text after another, each closed by an empty word. A wrapped cell's come together."""
 
     words: Array
@@ -307,7 +307,7 @@ def _looks(page: _Page) -> Array:
 
 
 @lru_cache(maxsize=1)  # each answer reads the same text again
-def describe(texts: Sequence[str]) -> Description:
+def features_of(texts: Sequence[str]) -> Features:
     tables = [_columns_of(text) for text in texts]
     words = np.concatenate([words for words, _ in tables])
     page = _Page(words, {name: np.concatenate([columns[name] for _, columns in tables]) for name in tables[0][1]})
@@ -324,7 +324,7 @@ def describe(texts: Sequence[str]) -> Description:
     views.sort(key=lambda view: view[0])
     traits = np.array([np.clip(trait, 0, TRAIT_VALUES - 1).astype(np.uint8) for trait in _traits(page)]).T
     spelled = np.where((page.frequency > 1) & (page.form < CAPITALISED), words["word"], page.coarse)
-    return Description(
+    return Features(
         words=words,
         bounds=np.cumsum([0, *(len(words) for words, _ in tables)]),
         symbols=np.array([symbols for _, symbols, _ in views]),

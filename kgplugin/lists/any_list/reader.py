@@ -8,14 +8,14 @@ from functools import cached_property
 import numpy as np
 
 from kgplugin.lists.adapting.passages import Passage
-from kgplugin.lists.induced.description import describe
-from kgplugin.lists.induced.doubts import Doubt, doubts
-from kgplugin.lists.induced.evidence import Evidence
-from kgplugin.lists.induced.inference import Problem, Tags
-from kgplugin.lists.induced.labels import PROSE, Lesson
-from kgplugin.lists.induced.lessons import Lessons
-from kgplugin.lists.induced.prior import prior
-from kgplugin.lists.induced.values import Entry, Speller, entries, with_indexes
+from kgplugin.lists.any_list.entries import Entry, ValueSpans, entries, with_indexes
+from kgplugin.lists.any_list.evidence import Evidence
+from kgplugin.lists.any_list.examples import Examples
+from kgplugin.lists.any_list.features import features_of
+from kgplugin.lists.any_list.labels import PROSE, Lesson
+from kgplugin.lists.any_list.prior import prior
+from kgplugin.lists.any_list.questions import Doubt, doubts
+from kgplugin.lists.any_list.self_training import Problem, Tags
 from kgplugin.lists.labels.inline import LEAD_IN_KIND
 from kgplugin.lists.records.overrides import with_known_parents, with_overrides
 from kgplugin.records import Field, Question, Reading, Record
@@ -27,14 +27,14 @@ SURE_PROSE = 0.9
 _LINE_END = re.compile(r"[^\w\s]*(?= *(?:\n|\f|\Z))")
 
 
-class InducedReader:
+class AnyListReader:
     """Reads the last of some passages, which is a whole text, once. Any before it have the examples of other texts."""
 
     def __init__(self, passages: Sequence[Passage], shape: Shape | None) -> None:
         texts = tuple(passage.text for passage in passages)
-        self.text, self.lessons = texts[-1], Lessons(passages, shape)
-        self.problem = Problem(describe(texts), self.lessons.printed)
-        self.speller = Speller(self.problem, texts, self.lessons.printed)
+        self.text, self.examples = texts[-1], Examples(passages, shape)
+        self.problem = Problem(features_of(texts), self.examples.printed)
+        self.value_spans = ValueSpans(self.problem, texts, self.examples.printed)
 
     @cached_property
     def _evidence(self) -> Evidence:
@@ -48,7 +48,7 @@ class InducedReader:
         if len(self.problem.labels) == 1:
             return Reading(())
         tags = self.problem.solve(prior(), self._evidence)
-        found = [*entries(self.problem, tags, self.speller)]
+        found = [*entries(self.problem, tags, self.value_spans)]
         unsettled = self._complete(found, tags)
         firsts = [entry.first for entry in found]
         around = ((doubt, bisect_right(firsts, doubt.first)) for doubt in doubts(self.problem, tags, unsettled))
@@ -60,19 +60,19 @@ class InducedReader:
         if record.kind != LEAD_IN_KIND:
             return record.kind
         usual = next((label.kind for label in self.problem.labels.all[1:] if label.kind != LEAD_IN_KIND), record.kind)
-        return self.lessons.printed_once.heading_kinds.get(record.fields[0].path, usual)
+        return self.examples.printed_once.heading_kinds.get(record.fields[0].path, usual)
 
     def _complete(self, found: Sequence[Entry], tags: Tags) -> list[int]:
         """Give the entries their indexes and all that is inferred. Give the first words of the values to ask about."""
-        printed_once, unsettled, last = self.lessons.printed_once, [], 0
+        printed_once, unsettled, last = self.examples.printed_once, [], 0
         unsure = np.flatnonzero((tags.label == PROSE) & (tags.p_label < SURE_PROSE))
         for entry in found:
             for at in unsure[slice(*unsure.searchsorted((last, entry.first)))] if printed_once.held else ():
                 printed_once.doubt(self.problem.labels.all[tags.rival[at]].kind, round(float(tags.p_label[at]), 3))
-            unsettled += with_indexes(entry, self.lessons.conventions)
+            unsettled += with_indexes(entry, self.examples.conventions)
             entry.printed = tuple(field._replace(value=None) for field in entry.record.fields)
             printed_once.resolve_dittos(self.text, entry)
-            unsettled += self.lessons.choices.apply(self.text, entry, self._user_kind(entry.record))
+            unsettled += self.examples.choices.apply(self.text, entry, self._user_kind(entry.record))
             printed_once.hand_down(entry)
             last = entry.last
         return unsettled
@@ -88,7 +88,7 @@ class InducedReader:
 
         return [
             ([record._replace(fields=tuple(map(meant, record.fields))) for record in records], within)
-            for records, within in self.lessons.given
+            for records, within in self.examples.given
         ]
 
     def _records(self, found: Sequence[Entry]) -> list[Record]:
@@ -108,7 +108,7 @@ class InducedReader:
 
     def _holds(self, upper: Record, record: Record) -> bool:
         """Under its own kind, a record is more indented."""
-        parents = self.lessons.conventions.parents
+        parents = self.examples.conventions.parents
         if record.kind not in parents:
             return False
         if upper.kind == record.kind:
@@ -118,10 +118,10 @@ class InducedReader:
 
     def _question(self, doubt: Doubt, before: Entry | None) -> Question:
         """`before` is the last entry to start by the doubt's first word."""
-        (first, last, reach), speller = doubt, self.speller
-        start, end = speller.starts[first], speller.ends[speller.pieces(first, last)[0][1]]
+        (first, last, reach), value_spans = doubt, self.value_spans
+        start, end = value_spans.starts[first], value_spans.ends[value_spans.pieces(first, last)[0][1]]
         if not before or before.last < first:
-            closing = _LINE_END.match(self.text, end) if speller.words["breaks"][first] else None
+            closing = _LINE_END.match(self.text, end) if value_spans.words["breaks"][first] else None
             return Question(start, closing.end() if closing else end, None, reach)
         guessed = tuple(field for field in before.printed if field.start < end and start < field.end)
         start, end = min([start, *(field.start for field in guessed)]), max([end, *(field.end for field in guessed)])

@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kgplugin.lists.induced.description import key_of
-from kgplugin.lists.induced.inference import Problem, Tags
-from kgplugin.lists.induced.labels import DELIMITER, FIELD, PROSE, UNKNOWN
+from kgplugin.lists.any_list.features import key_of
+from kgplugin.lists.any_list.labels import DELIMITER, FIELD, PROSE, UNKNOWN
+from kgplugin.lists.any_list.self_training import Problem, Tags
 from kgplugin.lists.kernel import Array
 from kgplugin.lists.tokens.scanning import CAPITALISED, STOP
 
@@ -67,8 +67,8 @@ def _untried(tags: Tags, words: Array, labelled: Array) -> Array:
 
 def doubts(problem: Problem, tags: Tags, unsettled: Sequence[int] = ()) -> list[Doubt]:
     """The most useful first. `unsettled` are words that are in doubt however sure their tags are."""
-    description, low = problem.description, problem.description.bounds[-2]
-    words, wording, labelled = description.words[low:], description.wording[low:], problem.constraints.labelled[low:]
+    features, low = problem.features, problem.features.bounds[-2]
+    words, wording, labelled = features.words[low:], features.wording[low:], problem.constraints.labelled[low:]
     roles, rivals = problem.labels.roles[tags.label], problem.labels.roles[tags.rival]
     doubt = np.where(roles == UNKNOWN, 1, 1 - np.minimum(tags.p_label, tags.p_edge))
     doubt[(roles <= DELIMITER) & (rivals <= DELIMITER)] *= NO_VALUE_AT_STAKE
@@ -76,8 +76,9 @@ def doubts(problem: Problem, tags: Tags, unsettled: Sequence[int] = ()) -> list[
     doubt = np.maximum(doubt, UNTRIED * (_untried(tags, words, labelled) & (roles == FIELD)))
     doubt = np.maximum(doubt, LEFT_OVER * _passed_over(roles, words, labelled, wording))
     doubt = np.maximum(doubt, (1 - tags.p_record) * (roles > DELIMITER)) * ~labelled
+    doubt[-1] = 0  # the empty word that closes the text
 
-    parted = (words["mark"] >= STOP) | (words["breaks"] > 0) | (np.diff(description.columns[low:], prepend=0) != 0)
+    parted = (words["mark"] >= STOP) | (words["breaks"] > 0) | (np.diff(features.columns[low:], prepend=0) != 0)
     opens = tags.opens | (np.diff(labelled, prepend=True) != 0) | parted & (roles < UNKNOWN)
     opens[0] = opens[-1] = True
     firsts, stretch = np.flatnonzero(opens), np.cumsum(opens) - 1

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from kgplugin.lists.adapting.passages import MARGIN
-from kgplugin.lists.induced.description import BEGINS, CONTINUES, Description
+from kgplugin.lists.any_list.features import BEGINS, CONTINUES, Features
 from kgplugin.lists.kernel import Array
 from kgplugin.lists.labels.inline import FURNITURE_KIND
 from kgplugin.records import Record, Span, unindexed
@@ -62,13 +62,13 @@ class Labels:
 class Constraints:
     """Which labels may begin, continue and have ended at each word."""
 
-    def __init__(self, description: Description, labels: Labels) -> None:
-        self.description, self.labels = description, labels
-        self.allowed = np.ones((len(description.words), len(labels), 3), bool)
-        self.labelled = np.zeros(len(description.words), bool)
-        self.whole = np.zeros(len(description.words), bool)
+    def __init__(self, features: Features, labels: Labels) -> None:
+        self.features, self.labels = features, labels
+        self.allowed = np.ones((len(features.words), len(labels), 3), bool)
+        self.labelled = np.zeros(len(features.words), bool)
+        self.whole = np.zeros(len(features.words), bool)
         """The words of the examples that are whole records."""
-        self._give(description.bounds[1:] - 1, PROSE)
+        self._give(features.bounds[1:] - 1, PROSE)
         self.labelled[:] = False
 
     def _give(self, words: Array, label: int, as_one: bool = False) -> None:
@@ -82,7 +82,7 @@ class Constraints:
 
     def _widened(self, first: int, last: int) -> tuple[int, int]:
         """A record's words with the few that the user left out at the ends of its line."""
-        breaks, most = self.description.words["breaks"], min(MARGIN, last - first)
+        breaks, most = self.features.words["breaks"], min(MARGIN, last - first)
         before = next((count for count in range(min(most, first) + 1) if breaks[first - count]), None)
         after = next((count for count in range(most + 1) if breaks[min(last + count + 1, len(breaks) - 1)]), None)
         if before is None or after is None or self.labelled[first - before : first].any():
@@ -91,7 +91,7 @@ class Constraints:
 
     def add(self, text: int, records: Sequence[Record], within: Span | None, are_whole: bool = False) -> None:
         """Hold the reading of a text to an example. It overrules those added before."""
-        under, wrapped = self.description.under, self.description.wrapped
+        under, wrapped = self.features.under, self.features.wrapped
         if within:
             self.allowed[words := under(text, *within)] = True
             self._give(words, PROSE)
@@ -112,8 +112,8 @@ class Constraints:
 
     def _add_value(self, words: Array, label: int) -> None:
         """A value that fills the first line of a wrapped cell takes the rest of the cell."""
-        if len(words) and not self.description.wrapped[words[0]]:
+        if len(words) and not self.features.wrapped[words[0]]:
             last = words[-1]
-            while self.description.wrapped[last + 1]:
+            while self.features.wrapped[last + 1]:
                 last += 1
             self._give(np.arange(words[0], last + 1), label, as_one=True)
