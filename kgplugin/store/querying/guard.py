@@ -23,6 +23,8 @@ _GROWTH = 3
 _ESCAPE = r"\\u([0-9A-Fa-f]{4})|\\U(000[0-9A-Fa-f]{5})"
 _REACHING = r"(?i)(servic(?=e)|loa(?=d))."
 _LOOKAHEAD = 40
+_OF_SELECT = r"The SELECT contains [\w ]+|Duplicated variable name in SELECT"
+"""Faults that the parser finds only at the end of the query, and reports there."""
 _ABSENT = "urn:kgplugin:absent"
 _DATASET = ("FROM", "USING", "NAMED")
 
@@ -50,14 +52,23 @@ def syntax_error(error: SyntaxError, text: str, update: bool = False, base_iri: 
     except SyntaxError as padded:
         said = padded.msg
     said = re.sub(r"error at (\d+):\d+", r"line \1", " ".join(str(said).split()))
-    names = [(before.word, name.text) for before, name in pairwise(tokens(f". {text}")) if name.kind == "name"]
-    declared = {"_:", *(name for before, name in names if before == "PREFIX")}
-    prefixes = (name[: name.index(":") + 1] for _, name in names)
-    if unknown := next((prefix for prefix in prefixes if prefix not in declared), None):
-        said = f"the prefix {unknown} is not declared: add a line PREFIX {unknown} <…>"
+    declared = {"_:", *(name.text for before, name in pairwise(tokens(text)) if before.word == "PREFIX")}
+    prefixes = ((name.text[: name.text.index(":") + 1], name.start) for name in tokens(text) if name.kind == "name")
+    unknown, at = next((used for used in prefixes if used[0] not in declared), ("", 0))
+    if unknown:
+        said = f"{_line(text, at)}: the prefix {unknown} is not declared: add a line PREFIX {unknown} <…>"
     elif not update and not form(text[: text.find("{") + 1 or None])[0]:
-        said = "a query is a SELECT, ASK, CONSTRUCT or DESCRIBE, and changes nothing"
+        said = (
+            f"{_line(text, _prologue_end(text))}: a query is a SELECT, ASK, CONSTRUCT or DESCRIBE, and changes nothing"
+        )
+    elif of_select := re.search(_OF_SELECT, said):
+        said = f"{_line(text, form(text)[1])}: {of_select[0]}"
     return InputError(f"not valid SPARQL: {said[:200]}")
+
+
+def _line(text: str, at: int) -> str:
+    number = text.count("\n", 0, at) + 1
+    return f"line {number}"
 
 
 def _check_size(text: str, growth: int) -> None:
@@ -98,8 +109,9 @@ def _check_reach(text: str, update: bool, base_iri: str | None) -> None:
     try:
         check_syntax(misspelt, update, base_iri)
     except SyntaxError as error:
-        if any(token.word in ("SERVICE", "LOAD") for token in tokens(text)):
-            raise InputError("SERVICE and LOAD are refused, since they reach other machines") from None
+        if reaching := next((token for token in tokens(text) if token.word in ("SERVICE", "LOAD")), None):
+            place = _line(text, reaching.start)
+            raise InputError(f"{place}: SERVICE and LOAD are refused, since they reach other machines") from None
         raise InputError(
             f"{syntax_error(error, misspelt, update, base_iri)} (and SERVICE and LOAD are refused)"
         ) from None
