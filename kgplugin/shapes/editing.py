@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 from urllib.parse import quote
 
@@ -21,7 +21,7 @@ from kgplugin.shapes.vocabulary import is_iri
 if TYPE_CHECKING:
     from kgplugin.shapes.shape import Shape
 
-NAME = re.compile(r"[^\W\d][\w -]{0,79}")
+NAME = re.compile(r"[^.\[\]<>\x00-\x1f]{1,80}")
 DATE = (XSD.date, XSD.gYearMonth, XSD.gYear, XSD.string)
 
 
@@ -82,7 +82,7 @@ class Draft:
             if blank and last and replace and not (blank.form and entry.nested):
                 self._put(form, groups, name, wanted._replace(repeats=entry.repeats or index > 1), blank)
             elif not blank:
-                self._put(form, groups, _checked(name), wanted._replace(repeats=wanted.repeats or index > 1))
+                self._put(form, groups, _checked(name, groups), wanted._replace(repeats=wanted.repeats or index > 1))
             elif bool(blank.form) != wanted.nested:
                 takes = "holds other blanks" if blank.form else "takes a value"
                 raise InputError(f"{path} does not fit shape {self.shape.name}: {name} {takes}")
@@ -93,18 +93,33 @@ class Draft:
             self._reread()
         return self
 
+    def recount_blank(self, kind: str, path: str, repeats: bool, required: bool) -> "Draft":
+        self._recount(self._existing(kind, path)[1], repeats, required)
+        return self
+
+    def rename_blank(self, kind: str, path: str, name: str) -> "Draft":
+        """A property that was named after the blank follows it, so that the old name is free again."""
+        groups, blank = self._existing(kind, path)
+        if not path:
+            node = self.shacl.kinds()[blank.name]
+            self.graph.remove((node, KG.kind, Literal(blank.name))).add((node, KG.kind, Literal(_checked(name))))
+            return self
+        steps = [*groups, _checked(name, groups)]
+        for rest, inner in blank.form.opened().items() if blank.form and blank.is_group else [("", blank)]:
+            whole = [*steps, *filter(None, rest.split("."))]
+            for node in self.shacl.origins[inner]:
+                self.graph.set((node, SH.name, Literal(".".join(whole))))
+                if str(self.graph.value(node, SH.path)).startswith(self.namespace):
+                    self.graph.set((node, SH.path, self._property(whole)))
+        return self
+
     def remove_blank(self, kind: str, path: str) -> "Draft":
-        root = self.shape.root(kind)
-        if root is None or self.shape.blank(kind, path) is None:
-            raise InputError(f"shape {self.shape.name} has no {path or 'kind'} {'in ' * bool(path)}{kind}")
-        before = self._reachable()
+        before, blank = self._reachable(), self._existing(kind, path)[1]
         if path:
-            blank = self._find(kind, [name for name, _ in steps_of(path)])[2]
-            assert blank
             for inner in blank.form.flat() if blank.form and blank.is_group else [blank]:
                 self._remove(inner)
         else:
-            self.graph.remove((None, KG.kind, Literal(root.name)))
+            self.graph.remove((None, KG.kind, Literal(blank.name)))
         self._reread()
         for node in before - self._reachable():
             if str(node).startswith(self.namespace):
@@ -124,6 +139,17 @@ class Draft:
         kind = root.name if (root := self.shape.root(kind)) else kind
         return self.add_kind(kind).shacl.form([self.shacl.kinds()[kind]])
 
+    def _existing(self, kind: str, path: str) -> tuple[list[str], Blank]:
+        """A blank with the groups that it is in, or with no path the root of a kind."""
+        blank = self.shape.blank(kind, path)
+        if blank is None:
+            raise InputError(f"shape {self.shape.name} has no {path or 'kind'} {'in ' * bool(path)}{kind}")
+        if not path:
+            return [], blank
+        _, groups, drafted = self._find(kind, [name for name, _ in steps_of(path)])
+        assert drafted
+        return groups, drafted
+
     def _find(self, kind: str, names: list[str]) -> tuple[Form, list[str], Blank | None]:
         """The form that the last step belongs to, the groups between them, and the step's blank if it has one."""
         form = holder = self._root(kind)
@@ -141,9 +167,7 @@ class Draft:
         owner = next((shape for shape in shapes if (shape, SH.property, None) in graph), shapes[0])
         orders = [float(str(graph.value(other, SH.order) or 0)) for other in graph.objects(owner, SH.property)]
         order: Node = Literal(int(max(orders, default=0)) + 1)
-        words = re.split(r"[ _-]+", " ".join([*groups, name]))
-        local = "".join(word[:1].upper() + word[1:] for word in words)
-        path: Node = URIRef(self.namespace + quote(local[0].lower() + local[1:]))
+        path = self._property([*groups, name])
         if old and old.is_group:
             raise InputError(f"{name} holds other blanks: remove it first")
         if old:
@@ -157,7 +181,7 @@ class Draft:
         graph.add((owner, SH.property, node)).add((node, SH.name, Literal(".".join([*groups, name]))))
         graph.add((node, SH.order, order)).add((node, SH.path, RDF.type if entry.roles else path))
         if entry.nested:
-            graph.add((node, SH.node, self._new_form(local)))
+            graph.add((node, SH.node, self._new_form(_camel_case([*groups, name]))))
         elif entry.roles:
             roles, among = [self._role(choice, form) for choice in entry.choices], BNode()
             graph.add((node, SH.qualifiedValueShape, among)).add((among, SH["in"], self._list(roles)))
@@ -170,6 +194,10 @@ class Draft:
         else:
             graph.add((node, SH.datatype, _datatype(entry.datatype or "string")))
         self._set_counts(node, entry.repeats, entry.required)
+
+    def _property(self, steps: list[str]) -> Node:
+        local = _camel_case(steps)
+        return URIRef(self.namespace + quote(local[0].lower() + local[1:]))
 
     def _recount(self, blank: Blank, repeats: bool, required: bool) -> None:
         if blank.is_group:
@@ -187,7 +215,7 @@ class Draft:
             self.graph.add((node, most, Literal(1)))
 
     def _new_form(self, name: str) -> Node:
-        local, number = quote(name.replace(" ", "")), 1
+        local, number = quote(re.sub(r"[^\w-]", "", name)), 1
         while (URIRef(f"{self.namespace}{local}{number if number > 1 else ''}Shape"), None, None) in self.graph:
             number += 1
         sort = URIRef(f"{self.namespace}{local}{number if number > 1 else ''}")
@@ -219,10 +247,16 @@ class Draft:
                 self._erase(value)
 
 
-def _checked(name: str) -> str:
+def _checked(name: str, groups: Sequence[str] = ()) -> str:
     if not NAME.fullmatch(name) or not folded(name):
-        raise InputError(f"{name!r} cannot name a blank or a kind: start with a letter, and use no punctuation")
+        raise InputError(f"{name!r} cannot name a blank or a kind: give a word or a few, with none of . [ ] < >")
+    if groups and not name[0].isalpha():
+        raise InputError(f"{name!r} cannot name a blank in {groups[-1]}: start with a letter")
     return name
+
+
+def _camel_case(steps: list[str]) -> str:
+    return "".join(word[:1].upper() + word[1:] for word in re.split(r"[\W_]+", " ".join(steps)))
 
 
 def _datatype(name: str) -> URIRef:

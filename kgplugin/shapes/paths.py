@@ -27,6 +27,11 @@ def steps_of(path: str) -> tuple[tuple[str, int], ...]:
     )
 
 
+def step_name(name: str) -> str:
+    """A name as one step of a path, in which full stops and square brackets have a meaning: "No." is `No`."""
+    return " ".join(re.sub(r"[.\[\]]", " ", name).split())
+
+
 def folded(name: str) -> str:
     """A name without what people vary: letter case, spaces and punctuation."""
     return re.sub(r"[\W_]", "", name).casefold()
@@ -40,6 +45,7 @@ class LabelPaths:
     declared: bool = True
     """Whether the SHACL names its kinds. If not, and it has one root, a record of any kind has that form."""
     _paths: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    _lacking: dict[tuple[str, ...], set[str]] = field(default_factory=dict)
 
     def root(self, kind: str) -> Blank | None:
         if kind in self.kinds:
@@ -112,6 +118,16 @@ class LabelPaths:
             elif count > 1 and (blank := self.blank(record.kind, path)) and not (blank.repeats or blank.joined):
                 faults.append(f"{path} is given {count} times, and takes one value")
         return faults
+
+    def pruned(self, record: Record) -> Record | None:
+        """A record less the fields that have no blank. None if that leaves it none."""
+        key = record.kind, *(given.path for given in record.fields)
+        if key not in self._lacking:
+            self._lacking[key] = {path for path in key[1:] if not self.blank(record.kind, path)}
+        if not (lacking := self._lacking[key]):
+            return record
+        fields = tuple(given for given in record.fields if given.path not in lacking)
+        return record._replace(fields=fields) if fields else None
 
     def fault(self, kind: str, path: str) -> str | None:
         """Why a path cannot take a value, if it cannot."""

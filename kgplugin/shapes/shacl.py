@@ -14,6 +14,7 @@ from rdflib.term import Node
 
 from kgplugin.shapes import vocabulary
 from kgplugin.shapes.form import Blank, Form, Limits, Term
+from kgplugin.shapes.paths import step_name
 from kgplugin.shapes.patterns import python_pattern
 from kgplugin.shapes.vocabulary import PRIMARY_SOURCE, SOURCE, XSD, local_name
 
@@ -161,8 +162,8 @@ class Shacl:
             form.fixed += [(path, term_of(value)) for value in fixed]
             return
         name = self._text(parts, SH.name) or local_name(path)
-        dotted = re.fullmatch(r"[^\W\d][\w ]*(\.[^\W\d][\w ]*)+", name)
-        *groups, name = name.split(".") if dotted else [" ".join(re.sub(r"[.\[\]]", " ", name).split())]
+        dotted = re.fullmatch(r"([^\W\d][\w ]*\.)+[^\W\d][^.\[\]]*", name)
+        *groups, name = name.split(".") if dotted else [step_name(name)]
         holder = form
         for group in groups:
             outer = holder.blanks.setdefault(group, Blank(group, form=Form()))

@@ -75,6 +75,14 @@ class Shape(LabelPaths):
         entry = Entry(repeats, required, datatype, tuple(choices), roles, nested)
         return parse_shape(self._draft().add_blank(kind, path, entry).turtle(), self.name)
 
+    def with_counts(self, kind: str, path: str, *, repeats: bool, required: bool) -> "Shape":
+        """This shape with a blank that takes what it took, once or several times."""
+        return parse_shape(self._draft().recount_blank(kind, path, repeats, required).turtle(), self.name)
+
+    def with_name(self, kind: str, path: str, name: str) -> "Shape":
+        """This shape with another name for the last step of a path. An empty path renames the kind."""
+        return parse_shape(self._draft().rename_blank(kind, path, name).turtle(), self.name)
+
     def without_blank(self, kind: str, path: str) -> "Shape":
         """This shape less a blank and those nested in it. An empty path removes the kind."""
         return parse_shape(self._draft().remove_blank(kind, path).turtle(), self.name)
