@@ -25,6 +25,8 @@ class ReaderType(NamedTuple):
     fitted: Callable[[Record, str, Shape], Record]
     """A labelled record with whole paths. Raises `InputError` unless it fits the text and the shape."""
     lines: Callable[[str, Shape, Sequence[Example]], tuple[Record, ...]]
+    bundled: Callable[[Shape], str | None] = lambda _: None
+    """The name of the trained list reader that fills a shape's blanks with no example."""
 
 
 def reader_type(shape: Shape) -> ReaderType:
@@ -34,9 +36,13 @@ def reader_type(shape: Shape) -> ReaderType:
         functions = reader.reader_for, reader.read_examples, reader.fitted, reader.lines_of
         return ReaderType("publication", CLASSES, *functions)
     from kgplugin import lists
+    from kgplugin.lists.bundled.catalogue import bundled_name_for
     from kgplugin.lists.labels.example_files import fitted, read_examples
 
-    return ReaderType("record", {}, lambda _, *taught: lists.Repository(*taught), read_examples, fitted, lambda *_: ())
+    def repository(_: str, shape: Shape, examples: Sequence[Example]) -> Reader:
+        return lists.Repository(shape, examples)
+
+    return ReaderType("record", {}, repository, read_examples, fitted, lambda *_: (), bundled_name_for)
 
 
 def reader_for(document: Document, shape: Shape, examples: Sequence[Example] = ()) -> Reader:

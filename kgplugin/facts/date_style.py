@@ -1,6 +1,7 @@
 """How a text writes a date in numerals, as its language and its other dates show."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from kgplugin.facts.dates import NUMERIC
@@ -17,6 +18,12 @@ class DateStyle(NamedTuple):
     from_march: bool | None = False
 
 
+def style_for(date: str, text: str) -> DateStyle:
+    """The style of a text, where it matters: for a date in numerals."""
+    return date_style_of(text) if NUMERIC.search(date.lower()) else DateStyle()
+
+
+@lru_cache(maxsize=2)
 def date_style_of(text: str) -> DateStyle:
     """Only English puts the month first. A text is a Quaker one if it numbers more months than it names."""
     lower = plain(text)

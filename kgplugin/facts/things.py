@@ -6,13 +6,12 @@ A record is refused whole only if it lacks a required blank of its own.
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import cached_property
 from operator import attrgetter
 from typing import NamedTuple
 
 from kgplugin.documents import clean
-from kgplugin.facts.date_style import DateStyle, date_style_of
-from kgplugin.facts.dates import NUMERIC, Date
+from kgplugin.facts.date_style import DateStyle, style_for
+from kgplugin.facts.dates import Date
 from kgplugin.facts.iris import step_key
 from kgplugin.facts.values import Misfit, is_plain, quoted, term_for, written
 from kgplugin.records import Field, Record
@@ -108,10 +107,6 @@ class Assembly:
             if thing.record.parent is not None and not thing.under:
                 self._tie(thing)
 
-    @cached_property
-    def _date_style(self) -> DateStyle:
-        return date_style_of(self.text)
-
     def _add(self, record: Record) -> None:
         root = self.shape.root(record.kind)
         if root is None or root.form is None:
@@ -174,7 +169,7 @@ class Assembly:
         return self.text[labelled.start : labelled.end] if labelled.value is None else labelled.value
 
     def _typed(self, record: Record, labelled: Field, blank: Blank, text: str) -> Value | None:
-        style = self._date_style if blank.is_date and NUMERIC.search(text.lower()) else DateStyle()
+        style = style_for(text, self.text) if blank.is_date else DateStyle()
         try:  # a user who corrects a date counts the months from January
             term, date = term_for(blank, text, style.day_first, not labelled.corrected_by and style.from_march)
         except Misfit as misfit:

@@ -8,6 +8,17 @@ class NotFound(InputError):
     """The store has no such graph, document, job, example or correction."""
 
 
+class Conflict(InputError):
+    """A text overlaps a stored one, and only the user can say whether it is to take its place."""
+
+    def __init__(self, finding: str) -> None:
+        super().__init__(finding)
+        self.finding = finding
+
+    def __str__(self) -> str:
+        return f"{self.finding}: --replace puts it in place of that, and --graph with a new name keeps both"
+
+
 class Refused(StoreError):
     """A server has answered with this HTTP status."""
 

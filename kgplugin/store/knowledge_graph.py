@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from kgplugin import __version__
 from kgplugin.documents import Document, Source
 from kgplugin.errors import InputError
+from kgplugin.facts import Date
 from kgplugin.records import Question, Reading
 from kgplugin.store import backups
 from kgplugin.store.backends.backend import Node, nquads_of, quads_of
@@ -20,8 +21,9 @@ from kgplugin.store.catalogue.examples import Examples, Lesson, examples_of, les
 from kgplugin.store.catalogue.nodes import digest, node_of, now
 from kgplugin.store.catalogue.shapes import ShapeName, is_reachable
 from kgplugin.store.catalogue.state import kept_state, state_change
-from kgplugin.store.curation.correcting import correction_of
-from kgplugin.store.curation.history import undone_removed
+from kgplugin.store.curation.correcting import correction_of, date_meant
+from kgplugin.store.curation.fitting import fitting_shape
+from kgplugin.store.curation.history import steps_removed, undone_removed
 from kgplugin.store.curation.objections import check_dates, check_relatives
 from kgplugin.store.curation.questions import Answer, merged
 from kgplugin.store.curation.review import ReviewItem, review_queue
@@ -30,7 +32,7 @@ from kgplugin.store.errors import NotFound
 from kgplugin.store.hooks import Plugins
 from kgplugin.store.links import with_links_revised
 from kgplugin.store.loaded_graphs import LoadedGraphs
-from kgplugin.store.loading.building import Recipe, Task, build, is_current, read
+from kgplugin.store.loading.building import Built, Recipe, Task, build, is_current, read
 from kgplugin.store.loading.carrying import left_behind
 from kgplugin.store.loading.inbox import JOB, Inbox, Job, source_of
 from kgplugin.store.loading.loader import File, Loader
@@ -126,6 +128,21 @@ class KnowledgeGraph(LoadedGraphs):
         loader = self._loader(self._shapes.successor(entry), files=False)
         return _one(loader.run([loader.again(entry)], Workers()))
 
+    def reshape(self, graph: str, shape: ShapeName, *, files: bool = True) -> Report:
+        """Read a stored document with another shape, in place of the one that it has."""
+        entry = self.entry(graph)
+        if not entry.whole_text:
+            raise InputError(f"{entry.file_name}: the store has only its cited passages: load the file again")
+        loader = self._loader(shape, files=files, source=entry.source, keep_empty=True, keep_text=True)
+        report = _one(loader.run([loader.task(self.document(graph))], Workers()))
+        if report.graph != entry.graph:
+            self.drop(entry.graph)
+        return report
+
+    def fitting_shape(self, graph: str) -> str | None:
+        """The name of another shape, bundled or kept, whose reader is sure of much of the document."""
+        return fitting_shape(self, graph)
+
     def load_stale(self, shape: ShapeName | None = None, *, jobs: int = 1) -> Iterator[Report]:
         """Read again each stored document whose shape or examples have changed. `shape` limits that to its name."""
         only = self.find_shape(shape).name if shape else None
@@ -163,6 +180,16 @@ class KnowledgeGraph(LoadedGraphs):
         self.reindex(entry.graph)
         self._plugins.tell("graph_dropped", entry)
         return entry
+
+    def drop_shape(self, name: str) -> None:
+        """Remove a shape that no document has, with its examples and corrections. A bundled one is as new again."""
+        with self.backend.writing():
+            entries = self.graphs()
+            if name not in self.shapes():
+                raise NotFound(f"{name}: the store has no such shape")
+            if users := [entry.title or entry.file_name for entry in entries if entry.shape == name]:
+                raise InputError(f"{name} is the form of {users[0]}: remove that document first")
+            self.backend.commit(self._shapes.removed(name, entries).add(steps_removed(self.backend, name)))
 
     def recipe(self, of: Entry | ShapeName) -> Recipe:
         """What a stored document, or a new one of this shape, would now be read with."""
@@ -264,6 +291,10 @@ class KnowledgeGraph(LoadedGraphs):
             self.amend(correction, correction.written(self.backend.public), made=True, force=force)
             return kept_corrections(self.backend, correction.id)[0]
 
+    def date_meant(self, graph: str, kind: str, path: str, typed: str) -> Date | None:
+        """How `correct` would understand a value, if its blank takes dates. What is no date raises `InputError`."""
+        return date_meant(self, graph, kind, path, typed)
+
     def amend(self, correction: Correction, change: Change, made: bool, force: bool = True) -> None:
         """Write a change of corrections together with the facts that follow from it."""
         if made:
@@ -280,15 +311,34 @@ class KnowledgeGraph(LoadedGraphs):
             before, after = (Corrected(reading, entry.document, laid, lessons) for laid in (kept, corrections))
             if before.asserted() == after.asserted():
                 return self.backend.commit(change)
-        recipe = Recipe(
-            self.shape(graph), self.base, self._plugins, (*lessons,), public=self.backend.public, graph=graph
-        )
-        task = Task(recipe, entry.file_name, self._document(entry), nominees=(entry,), corrections=corrections)
-        built = build(replace(task, reading=reading))
+        built = self._rebuilt(entry, corrections, entry.source)
         if not force:
             check_dates(correction, self.basis(entry).clashes, built.clashes)
         self.backend.commit(with_links_revised(self.backend, change.add(built.change)))
         return self._plugins.tell("graph_loaded", built.entry)
+
+    def describe(self, graph: str, source: Source) -> None:
+        """Give a book another title, author, year and URL, in each of its graphs. What `source` lacks is removed."""
+        self.catch_up()
+        with self.backend.writing():
+            book, change = self.entry(graph), Change()
+            if not book.document:
+                raise InputError(f"{book.graph}: was made by {book.made_by}, and has no source")
+            entries = [entry for entry in self._catalogue.entries(book.source_id) if entry.source_id == book.source_id]
+            rebuilt = [self._rebuilt(entry, self.corrections(entry.graph), source) for entry in entries]
+            for built in rebuilt:
+                change.add(built.change)
+            self.backend.commit(with_links_revised(self.backend, change))
+        for built in rebuilt:
+            self._plugins.tell("graph_loaded", built.entry)
+
+    def _rebuilt(self, entry: Entry, corrections: Iterable[Correction], source: Source) -> Built:
+        """A graph from its last reading, which is not made again."""
+        shape, lessons = self.shape(entry.graph), tuple(self.lessons(entry.shape))
+        recipe = Recipe(shape, self.base, self._plugins, lessons, public=self.backend.public, graph=entry.graph)
+        document, described = replace(self._document(entry), source=source), replace(entry, **vars(source))
+        task = Task(recipe, entry.file_name, document, nominees=(described,), corrections=tuple(corrections))
+        return build(replace(task, reading=self.basis(entry).reading))
 
     def state(self, key: str, default: Any = None) -> Any:
         """What `remember` has kept under a key."""
@@ -312,6 +362,10 @@ class KnowledgeGraph(LoadedGraphs):
         """Put a file in the inbox. The shape is a name, Turtle or a graph; options are `pages` and `language`."""
         return self._inbox.submit(name, data, shape=shape, **vars(source or Source()), **options)
 
+    def resubmit(self, job: str, *, replace: bool) -> Job:
+        """Settle a job's `conflict`: its text takes the place of the stored one, or else both are kept."""
+        return self._inbox.resubmit(job, "replace" if replace else "keep")
+
     def job(self, id: str) -> Job:
         return self._inbox.job(id)
 
@@ -325,6 +379,8 @@ class KnowledgeGraph(LoadedGraphs):
             options: dict[str, Any] = {key: str(node[key]) for key in ("pages", "language") if key in node}
             options |= {"source": source_of(node), "keep_empty": "upload" in node}
             options["keep_text"] = keep_text or "text" in node  # whoever inserted the text has chosen to store it
+            options["replace"] = node.get("overlap") == "replace"
+            options["graph"] = f"{self.base}graph/{digest(iri)}" if node.get("overlap") == "keep" else None
             loader = self._loader(str(node.get("shape", "family")), files=False, **options)
             file = self._inbox.file(node)
             return next(loader.run([loader.task(file, place=iri, name=file.name or iri)], Workers()))

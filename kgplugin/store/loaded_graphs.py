@@ -133,7 +133,8 @@ class LoadedGraphs(TripleStore):
     def _stored_records(self, entry: Entry, doubtful: bool, *_cache_key: object) -> list[StoredRecord]:
         corrected, basis, naming = self.corrected(entry), self.basis(entry), self.naming(entry.graph)
         refused, stored = set(() if doubtful else basis.refused), []
-        for record in _revised(corrected.reading.records if doubtful else corrected.reading.sure(), basis.revised):
+        records = _revised(corrected.reading.records if doubtful else corrected.reading.sure(), basis.revised)
+        for record in filter(None, map(self.shape(entry.graph).pruned, records)):  # a check may have a removed blank
             if (record.start, None) not in refused:
                 fields = tuple(field for field in record.fields if (record.start, field[:2]) not in refused)
                 iri = naming.record_iri(entry.document, entry.shape, record.start)

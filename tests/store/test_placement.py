@@ -178,3 +178,27 @@ def test_a_path_means_that_path(memory, invent, tmp_path, monkeypatch):
     assert [memory.entry(name).graph for name in ("book.txt", "../vol1/book.txt")] == [other, graph]
     memory.drop(str(second))
     assert [entry.graph for entry in memory.graphs()] == [graph]
+
+
+@pytest.mark.parametrize(("replace", "graphs"), [(True, 1), (False, 2)])
+def test_a_job_says_what_it_found_and_is_settled(tmp_path, invent, replace, graphs):
+    with KnowledgeGraph(tmp_path / "store") as kg:
+        kg.load(invent("book.txt", 1, 30))
+        job = kg.submit("book.txt", invent("part.txt", 1, 10).read_bytes())
+        assert kg.run_pending()[0].conflict == "the store has this text already, in the longer book.txt"
+        kg.resubmit(job.id, replace=replace)
+        [done] = kg.run_pending()
+        assert (done.outcome, done.conflict, len(kg.graphs())) == ("replaced" if replace else "new", "", graphs)
+        with pytest.raises(InputError, match="no conflict"):
+            kg.resubmit(job.id, replace=True)
+
+
+def test_a_book_is_described_anew_in_each_of_its_graphs_and_keeps_its_corrections(memory, book):
+    graph = memory.load(book, source=Source("Thornbry", "Ann Reed")).graph
+    memory.load(book, "directory", keep_empty=True)
+    memory.correct("value", memory.records(graph)[0].iri, path="Name", value="Jo Thornbury")
+    memory.describe(graph, Source("Thornbury", year=1901))
+    assert memory.load(book).state == "unchanged"
+    assert [entry.source for entry in memory.graphs()] == [Source("Thornbury", year=1901)] * 2
+    assert not any("Thornbry" in str(triple) or "Ann Reed" in str(triple) for triple in memory.triples(graph))
+    assert memory.document(graph).source.title == "Thornbury" and memory.query("people", name="Jo Thornbury")

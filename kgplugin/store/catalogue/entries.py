@@ -39,6 +39,8 @@ class Entry:
     author: str | None = None
     year: int | None = None
     url: str | None = None
+    unlike: bool = False
+    """Whether the text is so unlike the lists of its shape that nothing was asserted."""
     whole_text: bool = True
     """If not, the store has only the cited passages."""
     shape_hash: str = field(default="", repr=False)

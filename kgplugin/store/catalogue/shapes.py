@@ -1,6 +1,7 @@
 """The shapes that a store keeps: each one that made a graph, by its hash, and the present one of each name."""
 
 import re
+from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -71,6 +72,18 @@ class KeptShapes:
         if node and node.get("declared") != load_shape(entry.shape).hash:  # the user's own, under a bundled name
             return self.by_hash(entry.shape, node["hash"])
         return entry.shape if node.get("hash") != node.get("declared") and not entry.shape_from else made
+
+    def removed(self, name: str, entries: Iterable[Entry]) -> Change:
+        """Every version of a shape. One that another name has too, word for word, stays under that name."""
+        nodes = self._backend.nodes(SHAPES)
+        users = {entry.shape_hash: entry.shape for entry in entries}
+        users |= {node["hash"]: node["name"] for node in nodes.values() if "hash" in node and node["name"] != name}
+        change = Change()
+        for iri, node in nodes.items():
+            if node["name"] == name:
+                other = users.get(iri.removeprefix(f"{OWN}shape:"))
+                change.nodes[SHAPES, iri] = {**node, "name": other} if other else {}
+        return change
 
     def _present(self, name: str) -> Node:
         return readable(self._backend.node(SHAPES, _name_iri(name)))

@@ -5,8 +5,10 @@ from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 from urllib.parse import unquote
 
+from kgplugin.documents import clean
 from kgplugin.errors import InputError
-from kgplugin.facts import record_of
+from kgplugin.facts import Date, parse_date, record_of
+from kgplugin.facts.date_style import style_for
 from kgplugin.facts.things import Assembly
 from kgplugin.records import Field, Record, Span, unindexed, without_citations
 from kgplugin.shapes.vocabulary import SDO
@@ -64,6 +66,16 @@ def correction_of(
         if kind == "move" and corrected.is_under(parent.record.start, child.record.start):
             raise InputError("a record cannot be moved under one that is listed under it")
     return Correction.of(kind, by, anchors, " ".join(rests_on))
+
+
+def date_meant(graphs: LoadedGraphs, graph: str, kind: str, path: str, typed: str) -> Date | None:
+    """How a typed value is understood, if its blank takes dates. It must then be one."""
+    blank = graphs.shape(graph).blank(kind, path)
+    if not (blank and blank.is_date):
+        return None
+    if date := parse_date(typed, blank.day_first or style_for(typed, graphs.document(graph).text).day_first):
+        return date
+    raise InputError(f"“{typed[:60]}” is not a date: give at least its year, as in 1850, about 1850 or 4 March 1850")
 
 
 def _record(records: Sequence[Record], iri: str, name: Span | None) -> Record:
@@ -128,6 +140,8 @@ def _value(
     meant = meant or [field for field in as_read if field.path == path and span in (None, field[1:3])]
     field = meant[0] if meant else Field(path, *(span or (record.start, record.end)), inferred=not span)
     field = field._replace(value=value and " ".join(value.split()), confidence=1.0)
+    if field.value and field.value != clean(text[field.start : field.end]):  # a book may well print "d. young"
+        date_meant(graphs, iri, record.kind, path, field.value)
     others = tuple(other for other in record.fields if other.path != path)
     trial = Assembly(text, shape, [record._replace(fields=(*others, field), parent=None)])
     if field.value != "" and (reasons := [refusal.reason for refusal in trial.refused if refusal.field == field]):

@@ -52,6 +52,10 @@ class Step(NamedTuple):
     def examples(self) -> list[Example]:
         return [lesson.example for lesson in self.lessons]
 
+    @property
+    def renames(self) -> bool:
+        return any(edit.action == "rename" for edit in self.edits)
+
     @classmethod
     def of(cls, made: Correction, undone: bool = False) -> "Step":
         anchor = made.anchors[0]
@@ -87,11 +91,15 @@ class Step(NamedTuple):
         return change
 
 
+def log_key(shape: str) -> str:
+    return f"edits {shape}"
+
+
 class EditLog:
     """The steps that changed a shape, in any document, since it was last replaced whole."""
 
     def __init__(self, backend: Backend, shape: Shape) -> None:
-        self._key, self._name, self._base, self.steps = f"edits {shape.name}", shape.name, shape.turtle, list[Step]()
+        self._key, self._name, self._base, self.steps = log_key(shape.name), shape.name, shape.turtle, list[Step]()
         kept = kept_state(backend, self._key, {})
         if kept.get("shape") == shape.hash and (rows := kept["edits"]):
             if "base" not in kept:  # store format 1
@@ -141,3 +149,14 @@ def undone_removed(backend: Backend, entry: Entry) -> Change:
     for made in kept_corrections(backend, entry.graph, kept_in=CORRECTIONS + UNDONE):
         keys += made.removed().nodes
     return Change({(graph + UNDONE, subject): {} for graph, subject in keys})
+
+
+def steps_removed(backend: Backend, shape: str) -> Change:
+    """All that was taught, corrected and edited under a shape, so that a new one of its name starts with nothing."""
+    change = state_change(log_key(shape), None)
+    for suffix in ("", UNDONE):
+        keys = [lesson.key for lesson in kept_lessons(backend, shape, EXAMPLES + suffix)]
+        for made in kept_corrections(backend, shape, kept_in=CORRECTIONS + suffix):
+            keys += made.removed().nodes if any(anchor.shape == shape for anchor in made.anchors) else ()
+        change.add(Change({(graph + suffix, subject): {} for graph, subject in keys}))
+    return change

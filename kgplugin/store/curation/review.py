@@ -6,8 +6,9 @@ from math import inf
 from typing import Any, NamedTuple
 
 from kgplugin.facts import span_of
-from kgplugin.records import SURE, Record
+from kgplugin.records import SURE, Reading, Record
 from kgplugin.store.catalogue.entries import Entry
+from kgplugin.store.curation.misfits import misfits_in
 from kgplugin.store.loaded_graphs import LoadedGraphs
 from kgplugin.store.querying.named_queries import named_queries
 from kgplugin.store.querying.terms import rows_of
@@ -27,13 +28,14 @@ class ReviewItem(NamedTuple):
 def review_queue(graphs: LoadedGraphs, entry: Entry) -> list[ReviewItem]:
     """First the implausible records and those just mended, which are easy to lose; then by doubt; last the checked."""
     written = {stored.record.start: len(stored.record.fields) for stored in graphs.records(entry.graph)}
-    implausible, items = _implausible(graphs, entry), []
+    implausible, shape, items = _implausible(graphs, entry), graphs.shape(entry.graph), []
     for stored in graphs.records(entry.graph, doubtful=True):
         record, fields = stored.record, stored.record.fields
         problems = [problem for field in fields if not field.inferred for problem in implausible.get(field.start, ())]
         doubts = sum(field.confidence < SURE for field in fields)
-        if refused := len(fields) - doubts - written.get(record.start, 0):
-            problems.append(f"{'A value does' if refused == 1 else 'Some values do'} not fit the form: left out")
+        if len(fields) - doubts > written.get(record.start, 0):
+            reasons = misfits_in(graphs.document(entry.graph).text, shape, Reading((record,)).sure()).values()
+            problems += [f"{reason}: left out" for reason in reasons or ["A value does not fit the form"]]
         items.append(ReviewItem(*stored, [*dict.fromkeys(problems)], doubts + (record.sure_parent != record.parent)))
     whole = (told for told in graphs.examples(entry.shape) if told.document == entry.document and not told.within)
     mended = {record.start for example in whole for record in example.records}

@@ -13,7 +13,7 @@ from kgplugin.examples import Example
 from kgplugin.facts import Standing
 from kgplugin.readers import lines_of, reader_type
 from kgplugin.records import Question, Reading, Record
-from kgplugin.shapes import Shape
+from kgplugin.shapes import Shape, step_name
 from kgplugin.store.backends.changes import Change
 from kgplugin.store.catalogue.corrections import TIES, Corrected, Correction
 from kgplugin.store.catalogue.examples import Lesson, quotation
@@ -23,12 +23,15 @@ from kgplugin.store.catalogue.state import state_change
 from kgplugin.store.catalogue.texts import Basis, Passages
 from kgplugin.store.curation.comparing import Changed, changed_records
 from kgplugin.store.curation.correcting import correction_of
-from kgplugin.store.curation.edits import Edit, edited, edits_for, words_for
+from kgplugin.store.curation.edits import Edit, check_new, edited, edits_for, words_for
 from kgplugin.store.curation.history import EditLog, Step, steps_of
 from kgplugin.store.curation.lost_names import query_lost_names
+from kgplugin.store.curation.misfits import Misfits, misfits_in
 from kgplugin.store.curation.people import Named, about, find_people
 from kgplugin.store.curation.questions import KINDS, Answer, merged
+from kgplugin.store.curation.renaming import Renaming
 from kgplugin.store.loading.building import Recipe, is_current
+from kgplugin.store.loading.pruning import pruned_reading
 
 if TYPE_CHECKING:
     from kgplugin.store.knowledge_graph import KnowledgeGraph
@@ -61,6 +64,10 @@ class Session:
     def reading(self) -> Reading:
         """With all that has been taught and corrected, whether or not the facts say so yet."""
         return self._read(self._recipe(), self._corrections())
+
+    def misfits(self, reading: Reading | None = None) -> Misfits:
+        """The sure values that do not fit their blanks, such as "6 mos" for a number, and so give no fact."""
+        return misfits_in(self.document.text, self.shape(), (reading or self.reading()).sure())
 
     def basis(self) -> Basis | None:
         """What the graph was last written from, if the store has this text."""
@@ -122,10 +129,20 @@ class Session:
 
     def add(self, kind: str, path: str = "", **options: Any) -> Outcome:
         """Give the shape a blank, with the options of `Shape.with_blank`, or with no path a kind of record."""
-        return self._take(self._editing([Edit("add", kind, path, options)]))
+        return self._edit(Edit("add", kind, path, options))
+
+    def change(self, kind: str, path: str = "", name: str | None = None, **options: Any) -> Outcome:
+        """Give a blank other options, or a blank or a kind another name. Its examples and corrections stay with it."""
+        edits = [Edit("change", kind, path, options)] if options else []
+        if name is not None and (name := step_name(name)) != (path.rpartition(".")[2] or kind):
+            edits.append(Edit("rename", kind, path, {"name": name}))
+        if not edits:
+            raise InputError("nothing was changed")
+        return self._edit(*edits)
 
     def remove(self, kind: str, path: str = "") -> Outcome:
-        return self._take(self._editing([Edit("remove", kind, path, {})]))
+        """Its values leave the records. What was taught of it holds again if this is undone."""
+        return self._edit(Edit("remove", kind, path, {}))
 
     def history(self) -> list[Step]:
         """The document's steps, the latest first. Those that are `undone` keep their places."""
@@ -150,6 +167,11 @@ class Session:
             raise InputError("this question is about another text of the document: ask for the questions again")
         said = KINDS[question.kind].interpret(self, question, answer)
         return self._teaching([said], grow) if isinstance(said, Example) else Step.of(said)
+
+    def _edit(self, *edits: Edit) -> Outcome:
+        for edit in edits:
+            check_new(self.shape(), edit)
+        return self._take(self._editing(edits))
 
     def _editing(self, edits: Sequence[Edit]) -> Step:
         made_in = [*filter(None, [self.document.hash, self.graph])]
@@ -182,7 +204,7 @@ class Session:
             reading = self.kg.basis(entry).reading
         else:
             reading = self.kg.read(self.document, recipe.shape, tuple(lesson.example for lesson in recipe.lessons))
-        return Corrected(reading, self.document.hash, corrections, recipe.lessons).reading
+        return pruned_reading(Corrected(reading, self.document.hash, corrections, recipe.lessons).reading, recipe.shape)
 
     def _plan(self, step: Step) -> tuple[Changed, Change]:
         """Read with the step taken or undone before anything is kept, so that a step which fails leaves no trace."""
@@ -195,7 +217,11 @@ class Session:
         if step.edits:
             shape, logged = EditLog(self.kg.backend, shape).after(step)
             change.add(logged).add(KeptShapes(self.kg.backend).choose(shape, adopt=True).change)
-        if step.undone and step.edits:
+        if step.renames:
+            renaming = Renaming(recipe.shape, shape)
+            lessons, corrections = [*map(renaming.lesson, lessons)], [*map(renaming.correction, corrections)]
+            change.add(renaming.written(self.kg.backend))
+        elif step.undone and any(edit.action == "add" for edit in step.edits):
             for example in (lesson.example for lesson in lessons):
                 if any(shape.check(record) and not recipe.shape.check(record) for record in example.records):
                     raise InputError(f"your answer on “{quotation(example)}” uses this blank: undo that first")
@@ -221,14 +247,27 @@ class Session:
                 return Outcome(step, changed)
             if not force:
                 query_lost_names(changed, step.examples, self.reading)
-            if self._defer and is_stored and self.graph not in (behind := kg.state(BEHIND, [])):
-                change.add(state_change(BEHIND, [*behind, self.graph]))
+            behind, due = kg.state(BEHIND, []), [self.graph] if self._defer and is_stored else []
+            due += self._graphs_of_shape() if step.renames else []  # their corrections now have the new name
+            if {*due} - {*behind}:
+                change.add(state_change(BEHIND, [*dict.fromkeys([*behind, *due])]))
             kg.backend.commit(change)
         if step.edits and isinstance(self._shape, Shape):  # the store now has the later version
             self._shape = self._shape.name
         if is_stored and not self._defer:
             kg.reread(self.graph)
+        if step.renames and not self._defer:
+            kg.catch_up()
         return Outcome(step, changed)
+
+    def _graphs_of_shape(self) -> list[str]:
+        name = self.shape().name
+        entries = [entry for entry in self.kg.graphs() if entry.shape == name]
+        if masked := next((entry for entry in entries if not entry.whole_text), None):
+            raise InputError(
+                f"{masked.file_name} has this form too, and cannot be read again: load it with --keep-text"
+            )
+        return [entry.graph for entry in entries]
 
 
 def _in_order(kept: Iterable[Part], parts: Sequence[Part], step: Step) -> list[Part]:

@@ -27,9 +27,10 @@ from kgplugin.store.catalogue.texts import Basis, StoredText, cited_only, kept
 from kgplugin.store.hooks import Plugins
 from kgplugin.store.loading.carrying import Carrier
 from kgplugin.store.loading.placement import Choices, Placement, placement
+from kgplugin.store.loading.pruning import pruned_examples, pruned_reading
 from kgplugin.store.loading.reports import Report
 from kgplugin.store.loading.sketches import sketch
-from kgplugin.store.loading.unread import unread_notes
+from kgplugin.store.loading.unread import doubted_if_unlike, is_unlike, unread_notes
 
 
 @dataclass(frozen=True)
@@ -118,7 +119,10 @@ def opened(recipe: Recipe, file: Path | Document) -> Document:
 
 
 def read(document: Document, shape: Shape, examples: Sequence[Example], plugins: Plugins) -> Reading:
-    reading = reader_for(document, shape, examples).read(document.text)
+    reader = reader_for(document, shape, [*pruned_examples(examples, shape)])
+    reading = pruned_reading(reader.read(document.text), shape)
+    if all(example.document != document.hash for example in examples):
+        reading = doubted_if_unlike(document.text, reading)
     return replace(reading, records=tuple(plugins.revise_records(document, shape, reading.records)))
 
 
@@ -180,6 +184,7 @@ def build(task: Task) -> Built:
     entry = replace(entry, quads=facts.quads, records=facts.records, facts=facts.facts, doubtful=doubtful)
     tree = " ".join(map(str, facts.standing)) if facts.standing and facts.standing.people else ""
     entry = replace(entry, refused=len(facts.refused), tree=tree)
+    entry = replace(entry, unlike=(entry.unlike or is_unlike(document.text, reading)) and not facts.facts)
     refused = [(fault.record.start, fault.field and (fault.field.path, fault.field.start)) for fault in facts.refused]
     as_read = {record.start: record for record in sure}
     revised = [record for record in facts.asserted if record != as_read.get(record.start)]

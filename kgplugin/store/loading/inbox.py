@@ -10,6 +10,7 @@ import uuid
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import pyoxigraph as ox
 
@@ -28,6 +29,7 @@ JOB = f"{OWN}job:"
 MOST_ATTEMPTS = 3
 _WAITING = ("text", "upload")
 _OUTCOME = ("state", "error", "graph", "records", "facts", "time", "attempts", "failedText", "failedUpload")
+_FINDINGS = ("outcome", "notes", "conflict")
 
 
 @dataclass(frozen=True)
@@ -41,6 +43,12 @@ class Job:
     records: int = 0
     facts: int = 0
     time: str = ""
+    outcome: str = ""
+    """When it is done, "new", "replaced" or "unchanged"."""
+    notes: str = ""
+    """What else the loader has to say, a line for each."""
+    conflict: str = ""
+    """If it failed for overlapping a stored text, what was found. `KnowledgeGraph.resubmit` settles that."""
 
     @property
     def id(self) -> str:
@@ -62,6 +70,16 @@ class Inbox:
         iri = JOB + uuid.uuid4().hex
         self._write(iri, node_of(file_name=name, upload=upload, state="pending", time=now(), **options))
         return self.job(iri)
+
+    def resubmit(self, name: str, overlap: str) -> Job:
+        with self._backend.writing():
+            job = self.job(name)
+            node = dict(self._backend.node(INBOX, job.iri))
+            waiting = {key: node.get(f"failed{key.title()}") for key in _WAITING}
+            if not (job.conflict and any(waiting.values())):
+                raise InputError(f"{job.name or job.id}: there is no conflict to settle")
+            self._write(job.iri, {**_asked(node), **node_of(**waiting, overlap=overlap, state="pending", time=now())})
+        return self.job(job.iri)
 
     def job(self, name: str) -> Job:
         try:
@@ -94,7 +112,7 @@ class Inbox:
             if not (node.get("state", "pending") == "pending" if given else any(key in node for key in _WAITING)):
                 return None
             attempts = node["attempts"] if node.get("state") == "pending" and type(node.get("attempts")) is int else 0
-            asked = {key: value for key, value in node.items() if key not in _OUTCOME}
+            asked = _asked(node)
             self._write(iri, {**asked, **node_of(state="pending", attempts=attempts + 1, time=now())})
         name = str(asked.get("fileName", iri))
         try:
@@ -111,9 +129,12 @@ class Inbox:
             waited = asked.pop(key, None)
             asked[f"failed{key.title()}"] = waited if failed else None
         if failed:
-            outcome = node_of(state="failed", error=str(report), time=now())
+            outcome = node_of(state="failed", error=str(report), conflict=report.conflict, time=now())
         else:
+            stranded = (f"kept, but not found in the new text: {quotation}" for quotation in report.stranded)
+            notes = "\n".join([*(note.removeprefix(f"{report.name}: ") for note in report.notes), *stranded])
             outcome = node_of(state="done", records=report.records, facts=report.facts, time=now())
+            outcome = {**outcome, **node_of(outcome=report.state, notes=notes)}
         with self._backend.writing():
             texts = self._backend.select("triples", INBOX, node=ox.NamedNode(iri), property=ox.NamedNode(f"{KG}text"))
             newer = next((row["value"] for row in rows_of(texts) if row["value"] != node.get("text")), None)
@@ -139,6 +160,11 @@ def source_of(node: Node) -> Source:
     if year and not re.fullmatch(r"\d{1,4}", year):
         raise InputError(f"the year must be a number, not {year[:20]}")
     return Source(title, author, int(year) if year else None, url)
+
+
+def _asked(node: Node) -> dict[str, Any]:
+    """A job as it was given, without what came of an earlier run."""
+    return {key: value for key, value in node.items() if key not in _OUTCOME + _FINDINGS}
 
 
 def _job(iri: str, node: Node) -> Job:

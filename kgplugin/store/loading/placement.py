@@ -22,6 +22,7 @@ from kgplugin.records import Span
 from kgplugin.store.catalogue.entries import Entry
 from kgplugin.store.catalogue.files import stem_of
 from kgplugin.store.catalogue.texts import Passages, StoredText
+from kgplugin.store.errors import Conflict
 from kgplugin.store.loading.sketches import SketchMatcher
 
 NEARLY_ALL = 0.95
@@ -119,9 +120,9 @@ def _among(document: Document, rivals: Sequence["_Pair"], place: str) -> Placeme
     others = [pair for pair in rivals if pair.lost and pair not in ranges]
     for pair in covered + ranges:
         if _is_scan(pair.old) and not _is_scan(document):
-            raise pair.refusal(f"is plain text, and would displace the scanned pages of {pair.entry.file_name}")
+            raise Conflict(f"is plain text, and would displace the scanned pages of {pair.entry.file_name}")
         if pair.has_other_year(place) and not (pair.has_same_name and not pair.added):
-            raise pair.refusal(f"has all the text of {pair.entry.file_name}, which is of {pair.entry.year}")
+            raise Conflict(f"has all the text of {pair.entry.file_name}, which is of {pair.entry.year}")
     for pair in others:
         pair.refuse_if_one_book(place)
     note = next(
@@ -129,9 +130,9 @@ def _among(document: Document, rivals: Sequence["_Pair"], place: str) -> Placeme
     )
     if ranges:
         parts = [*(pair.old for pair in ranges), document]
-        if masked := next((pair for pair in ranges if isinstance(pair.old, Passages)), None):
+        if any(isinstance(pair.old, Passages) for pair in ranges):
             advice = f"`--pages {page_ranges(parts)}` reads them together"
-            raise masked.refusal(f"overlaps pages of which the store has only the cited passages: {advice}")
+            raise Conflict(f"overlaps pages of which the store has only the cited passages: {advice}")
         document, note = joined(parts), f"joined to the pages that the store had, which makes {page_ranges(parts)}"
         old = ranges[0].old
         if len(parts) == 2 and document.text == old.text[: old.pages[-1].end]:
@@ -211,12 +212,12 @@ class _Pair:
         name, limit = self.entry.file_name, MOST if self.entry.place == place != "" else NEARLY_ALL
         start, end = self.lost[0]
         if self.new_share >= limit and self.stored_share < MOST:
-            raise self.refusal(f"the store has this text already, in the longer {name}")
+            raise Conflict(f"the store has this text already, in the longer {name}")
         if max(self.stored_share, self.new_share) >= limit:
             words = " ".join(self.old.text[start : min(end, start + 60)].split())
-            raise self.refusal(f"lacks {counted(len(self.lost), 'passage')} of the stored {name}, from “{words}…” on")
+            raise Conflict(f"lacks {counted(len(self.lost), 'passage')} of the stored {name}, from “{words}…” on")
         if self._runs_on():
-            raise self.refusal(f"runs on from, or into, the stored {name}: join the two in one file, or choose")
+            raise Conflict(f"runs on from, or into, the stored {name}: join the two in one file, or choose")
 
     def _runs_on(self) -> bool:
         """Whether the end of one text is the start of the other."""
@@ -224,9 +225,6 @@ class _Pair:
             return False
         old_leads, new_leads = _leads(self.old_letters, self.lost[0]), _leads(self.new_letters, self.added[0])
         return {old_leads, new_leads} == {True, False}
-
-    def refusal(self, reason: str) -> InputError:
-        return InputError(f"{reason}: --replace puts it in place of that, and --graph with a new name keeps both")
 
 
 def _leads(letters: Letters, span: Span) -> bool | None:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from kgplugin.errors import KgpluginError
 from kgplugin.facts import Standing
 from kgplugin.plurals import counted
+from kgplugin.store.errors import Conflict
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,8 @@ class Report:
     error: str = ""
     standing: Standing | None = None
     """For a book of people: how many, in how many trees, and what the next questions would gain."""
+    conflict: str = ""
+    """If it failed for overlapping a stored text, what was found."""
 
     @classmethod
     def of_failure(cls, name: str, error: Exception, path: object = None) -> "Report":
@@ -35,7 +38,8 @@ class Report:
             logging.getLogger("kgplugin").info("reading %s failed", name, exc_info=error)
             return cls(name, "failed", error=f"{name}: could not be read: {error!r}")
         said = str(error).replace(str(path or name), name, 1)
-        return cls(name, "failed", error=said if said.startswith(name) else f"{name}: {said}")
+        conflict = error.finding if isinstance(error, Conflict) else ""
+        return cls(name, "failed", error=said if said.startswith(name) else f"{name}: {said}", conflict=conflict)
 
     def __str__(self) -> str:
         if self.state == "failed":
