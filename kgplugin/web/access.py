@@ -6,7 +6,9 @@ Writing takes a token, or the cookie that a one-time link gives to our own pages
 """
 
 import ipaddress
+import re
 import secrets
+import shlex
 from collections.abc import Iterable
 from time import monotonic
 from urllib.parse import urlsplit
@@ -20,6 +22,7 @@ from kgplugin.errors import InputError
 
 LINK_SECONDS = 600
 READING_METHODS = ("GET", "HEAD", "OPTIONS")
+_THIS_MACHINE = ("127.0.0.1", "::1", "localhost")
 
 PAGE_POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data: blob:; font-src 'self'; "
@@ -68,7 +71,8 @@ def _is_address(host: str) -> bool:
 
 
 class Access:
-    def __init__(self, url: str, token: str | None = None, cors: Iterable[str] = ()) -> None:
+    def __init__(self, url: str, token: str | None = None, cors: Iterable[str] = (), store: str = "") -> None:
+        self._store = store
         self._token = token
         self._url = url
         self._cors = {origin if origin == "*" else origin_of(origin) for origin in cors}
@@ -98,9 +102,17 @@ class Access:
         if self.may_write():
             return
         if not self._token:
-            abort(403, "this server is read-only: start it with --token, or with --open for the browser")
+            abort(403, f"you may only read. To make changes, {self.advice()}. For a program, add --token")
         message = "writing needs the server's token: send it as 'Authorization: Bearer TOKEN'"
         raise Unauthorized(message, www_authenticate=WWWAuthenticate("Bearer", {"realm": "kgplugin"}))
+
+    def advice(self) -> str:
+        """How to sign in. Where the store is, only someone at this machine is told."""
+        if urlsplit(self._url).hostname not in _THIS_MACHINE or request.remote_addr not in _THIS_MACHINE:
+            return "whoever runs this server has to stop it, and start it again with --open"
+        store, port = re.sub(r"//[^/]*@", "//", self._store), urlsplit(self._url).port
+        command = shlex.join(["kgplugin", "serve", "--open", "--store", store, "--port", str(port)])
+        return f"stop this server with Ctrl-C in its terminal, and then run `{command}`"
 
     def _given_token(self) -> str | None:
         scheme, _, token = request.headers.get("Authorization", "").partition(" ")
@@ -142,7 +154,7 @@ class Access:
     def _sign_in(self) -> BaseResponse:
         fresh = self._links.pop(request.args.get("code", ""), 0) > monotonic()
         if not (fresh or self.may_write()):
-            abort(403, "this link has been used or is too old: run `kgplugin serve --open` again")
+            abort(403, f"this link has been used or is too old: {self.advice()}")
         response = redirect(self._url, 303)
         secure = self._url.startswith("https:")
         response.set_cookie(self._cookie, self._session, httponly=True, samesite="Strict", secure=secure)

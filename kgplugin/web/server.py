@@ -1,5 +1,6 @@
 """The application on waitress, with its workers and its inbox."""
 
+import errno
 import ipaddress
 import logging
 import socket
@@ -7,6 +8,7 @@ import threading
 from collections.abc import Iterable
 from contextlib import ExitStack
 from functools import partial
+from pathlib import Path
 from typing import Any, Self
 from urllib.parse import urlsplit
 
@@ -44,7 +46,7 @@ class Server:
         with ExitStack() as stack:
             self._socket = stack.enter_context(_listen(host, port))
             url = origin_of(url) + urlsplit(url).path.rstrip("/") + "/" if url else _local_url(host, self._socket)
-            access = Access(url, token, cors)
+            access = Access(url, token, cors, where if "://" in where else str(Path(where).resolve()))
             kg = stack.enter_context(KnowledgeGraph(where))
             self.site = Site(kg, url, limits, access, Pool(where, limits), Inbox(kg, where, limits))
             self.app = create_app(self.site)
@@ -99,7 +101,10 @@ def _listen(host: str, port: int) -> socket.socket:
         return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except OSError as error:
         cause = (error.strerror or "").partition(" (")[0]
-        raise InputError(f"cannot listen on {host}, port {port}: {cause}; choose another --port or --host") from error
+        advice = "choose another --port or --host"
+        if error.errno == errno.EADDRINUSE:
+            advice = f"stop the server that is running there, or {advice}"
+        raise InputError(f"cannot listen on {host}, port {port}: {cause}; {advice}") from error
 
 
 def _local_url(host: str, listening: socket.socket) -> str:
