@@ -42,12 +42,12 @@ def submit(store: TripleStore, name: str, data: bytes, **options: Any) -> Reply:
     return Reply.json(described(_knowledge_graph(store).submit(name, data, **options)))
 
 
-def spreadsheet(store: TripleStore, text: str, bind: Mapping[str, str]) -> Reply:
+def spreadsheet(store: TripleStore, text: str, bind: Mapping[str, str], base: str) -> Reply:
     """The results of a query as the CSV of an export. The W3C's CSV would let a spreadsheet run a book's text."""
     from kgplugin.exports.rows import Column
     from kgplugin.exports.table import Table
 
-    results = store.evaluate(standard(store, text), bind=bind)
+    results = store.evaluate(standard(store, text, base), bind=bind, base_iri=base)
     if not isinstance(results, ox.QuerySolutions):
         raise InputError("only a SELECT query gives a table")
     columns = {variable.value: Column((place,), variable.value) for place, variable in enumerate(results.variables)}

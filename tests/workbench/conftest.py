@@ -14,7 +14,8 @@ expect.set_options(timeout=PATIENCE)
 class User:
     """Someone at a browser, who finds things by their labels. Offsets are Python's."""
 
-    def __init__(self, server, page):
+    def __init__(self, server, page, folder):
+        self.folder = folder
         self.server, self.page, self.kg, self.url = server, page, server.site.kg, server.site.url
         self.faults = []
         page.context.set_default_timeout(PATIENCE)
@@ -53,8 +54,22 @@ class User:
         if entry:
             self.page.get_by_label("What is one entry").fill(entry)
         self.page.get_by_role("button", name="Read it").click()
-        self.page.wait_for_selector("#prompt, .error:not(:empty)")
+        self.page.wait_for_selector("#prompt, .error:not(:empty), .outcome")
         assert self.page.locator(".error:not(:empty)").all_inner_texts() == []
+
+    def drop(self, name, text):
+        """As from the desktop: the browser itself drags the file over the page, and lets it go."""
+        (file := self.folder / name).write_text(text, encoding="utf-8")
+        browser = self.page.context.new_cdp_session(self.page)
+        data = {"items": [], "files": [str(file)], "dragOperationsMask": 1}
+        for step in ("dragEnter", "dragOver", "drop"):
+            browser.send("Input.dispatchDragEvent", {"type": step, "x": 60, "y": 400, "data": data})
+
+    def confirming(self, accept=True):
+        """Answer the next question that the browser puts. Gives the list to which its words are added."""
+        asked = []
+        self.page.once("dialog", lambda box: (asked.append(box.message), box.accept() if accept else box.dismiss()))
+        return asked
 
     def open(self, file, shape="family", tab="Teach"):
         """Load it as the command would, which is quicker."""
@@ -139,7 +154,7 @@ def visitor(browser, tmp_path):
         browser.new_context(viewport={"width": 1280, "height": 720}) as context,
     ):
         server.start()
-        user = User(server, context.new_page())
+        user = User(server, context.new_page(), tmp_path)
         yield user
         assert user.faults == []
 

@@ -1,9 +1,11 @@
 import re
+from urllib.parse import quote
 
 import pytest
 from playwright.sync_api import expect
 
 from kgplugin.exports import FORMATS
+from kgplugin.linkage import link
 from kgplugin.store import KnowledgeGraph
 from kgplugin.web.server import Server
 
@@ -52,10 +54,75 @@ def test_a_query_has_an_address_links_and_an_error_on_its_line(user, sample):
     assert user.text[slice(*user.asked)] == "July 1795"
 
 
+def test_an_edited_query_keeps_its_parameters_and_the_download_is_of_the_rows_shown(visitor, sample):
+    page = visitor.page
+    visitor.kg.load(sample)
+    visitor.visit("query?example=people")
+    page.get_by_label("The surname").fill("Thornbury ")
+    visitor.click("Run")
+    expect(page.locator("#count")).to_have_text(f"{len(visitor.kg.query('people', surname='Thornbury'))} rows")
+    editor = page.get_by_label("The query")
+    editor.fill(editor.input_value() + "ORDER BY ?name LIMIT 3")
+    visitor.click("Run")
+    page.goto(page.url)
+    expect(page.get_by_role("cell", name="Thornbury", exact=True)).to_have_count(3)
+
+    editor.fill("SELECT * { ?s ?p ?o }")
+    expect(page.locator("#old")).to_be_visible()
+    with page.expect_download() as download:
+        visitor.click("Download as CSV")
+    assert [line.split(",")[2] for line in download.value.path().read_text().splitlines()[1:]] == ["Thornbury"] * 3
+
+
+def test_each_kind_of_error_marks_its_line(visitor):
+    visitor.visit("query")
+    for query, line in (
+        ("SELECT * {\n  ?s ?p ?o .\n  ?s foaf:name ?name\n}", "3"),
+        ("# everyone\nSELEKT * {\n  ?s ?p ?o\n}", "2"),
+        ("SELECT ?s (COUNT(*) AS ?n) {\n  ?s ?p ?o\n}", "1"),
+        ("PREFIX my: <urn:my:>\nSELECT * {\n  BIND(my:twice(1) AS ?two)\n}", "3"),
+        ("SELECT * {\n  SERVICE <urn:elsewhere> { ?s ?p ?o }\n}", "2"),
+    ):
+        visitor.page.get_by_label("The query").fill(query)
+        visitor.press("Control+Enter")
+        expect(visitor.page.locator("#gutter .wrong")).to_have_text(line)
+
+
+def test_the_advice_on_signing_in_names_the_store_and_the_running_server(visitor, tmp_path):
+    visitor.visit()
+    visitor.click("Read-only")
+    advice = re.compile(f"stop this server.*kgplugin serve --open --store {tmp_path}/store.kg --port", re.S)
+    expect(visitor.page.locator("#signing-in:visible")).to_contain_text(advice)
+    client = visitor.server.app.test_client()
+    assert advice.search(client.get("/sign-in?code=used").text) and advice.search(client.post("/jobs").text)
+    assert "store.kg" not in client.get("/", environ_base={"REMOTE_ADDR": "192.0.2.7"}).text
+
+
+def test_every_page_can_be_read_on_a_phone(user, sample, write):
+    """Nothing needs scrolling sideways, and what is to be read has most of the width."""
+    user.open(sample)
+    user.kg.load(write("1. Josiah Thornbury, b. Mar. 4, 1741, d. Nov. 19, 1812; m. 1766, Abigail Penrose.\n"))
+    link(user.kg)
+    document, span = user.page.url.removeprefix(user.url).removesuffix("teach"), user.rows("provenance")[0]["span"]
+    user.page.set_viewport_size({"width": 390, "height": 800})
+    for path, read in (
+        ("", ".list tbody th"),
+        (f"{document}teach", ".screen"),
+        (f"{document}review", ".review .evidence"),
+        (f"{document}form", ".node"),
+        ("links?show=joined", ".pair table"),
+        (f"places?span={quote(span)}", ".screen"),
+        ("query", ".editor"),
+    ):
+        user.visit(path)
+        assert user.page.locator(read).first.bounding_box()["width"] > 320, path
+        assert user.page.evaluate("document.documentElement.scrollWidth") == 390, path
+
+
 def test_a_query_replaces_one_that_is_still_running(visitor, sample):
     visitor.kg.load(sample)
-    visitor.page.route("**/queries/children", lambda never_answered: None, times=1)
-    with visitor.page.expect_request("**/queries/children"):
+    visitor.page.route("**/query/rows?*", lambda never_answered: None, times=1)
+    with visitor.page.expect_request("**/query/rows?*"):
         visitor.visit("query?example=children")
     visitor.page.get_by_label("Start from an example").select_option("links")
     expect(visitor.page.locator("#count")).to_have_text("0 rows")
@@ -90,6 +157,7 @@ def test_a_visitor_sees_every_page_and_can_change_nothing(visitor, sample, write
     client, version = visitor.server.app.test_client(), visitor.kg.version
     rules = [rule for rule in visitor.server.app.url_map.iter_rules() if rule.endpoint.startswith("workbench.")]
     values = {"key": document.split("/")[1], "change": "kinds", "kind": "same", "verb": "undo"}
+    values["action"] = "open"
     writes = [rule.build(values, append_unknown=False)[1] for rule in rules if "POST" in rule.methods]
     assert {client.post(path).status_code for path in writes} == {403}
     assert visitor.kg.version == version

@@ -48,7 +48,7 @@ def test_records_are_moved_deleted_joined_and_split_and_all_is_undone(user, samp
 
     user.row("ii. Hannah").click()
     user.press("d")
-    assert user.kg.query("people", name="Hannah") == []
+    assert "Hannah" not in {row["name"] for row in user.kg.query("people")}
 
     people = len(user.kg.query("people"))
     user.click("Split", user.row("i. Caleb"))
@@ -198,3 +198,48 @@ def test_a_person_who_is_only_named_is_split_and_joined_on_their_page(user, samp
         user.page.get_by_role("dialog").get_by_role("button", name="Abigail Penrose").click()
     expect(user.page.get_by_role("listitem").filter(has_text="as Parent 2")).to_be_visible()
     assert len(user.kg.query("people", name="Abigail Penrose")) == 1
+
+
+def test_a_typed_date_is_said_back_and_what_is_no_date_is_refused(user, book):
+    page = user.page
+    user.open(book, tab="Review")
+    user.click("Death › Date", user.row("iii. Amos"))
+    page.get_by_label("Your name").fill("Ann")
+    page.get_by_label("It should say").fill("banana")
+    user.click("Save")
+    expect(page.get_by_role("alert")).to_contain_text("“banana” is not a date")
+    assert user.kg.corrections() == []
+    page.get_by_label("It should say").fill("31 feb 1773")
+    expect(page.locator("#understood")).to_have_text("Understood as February 1773.")
+    user.click("Save")
+    expect(page.locator("#toast")).to_contain_text("understood as February 1773")
+    expect(user.row("iii. Amos")).to_contain_text("Understood as February 1773")
+
+
+def test_a_check_that_was_not_stored_says_so_and_can_be_made_again(user, sample):
+    user.open(sample, tab="Review")
+    first = user.page.locator(".review tbody tr").first
+    user.page.route("**/*", lambda request: request.abort())
+    user.press("c")
+    expect(first).to_contain_text("Not saved: The server does not answer")
+    expect(first).to_have_css("opacity", "1")
+    user.page.unroute("**/*")
+    user.press("c")
+    assert sum(stored.checked for stored in user.kg.records(user.graph)) == 1
+    expect(user.page.locator(".unsaved")).to_have_count(0)
+
+
+def test_a_pair_shows_both_lives_and_goes_with_its_book(user, sample, write):
+    user.kg.load(sample)
+    other = user.kg.load(write("1. Josiah Thornbury, b. Mar. 4, 1741; m. 1766, Abigail Penrose. He kept bees.\n"))
+    link(user.kg)
+    user.visit("links?show=joined")
+    pair = user.page.get_by_role("region", name="Josiah Thornbury and Josiah Thornbury")
+    expect(pair.get_by_role("row", name="Spouses").get_by_role("cell")).to_have_text(["Abigail Penrose"] * 2)
+    expect(pair.get_by_role("row", name="Children")).to_contain_text("Caleb")
+    expect(pair.get_by_role("row", name="As printed")).to_contain_text("b. Mar. 4, 1741; m. 1766")
+    user.click("Same person", pair)
+    expect(user.page.get_by_role("link", name="Decided by you")).to_contain_text("1")
+    user.kg.drop(other.graph)
+    user.visit("links?show=decided")
+    expect(user.page.get_by_role("main")).to_contain_text("There are none")

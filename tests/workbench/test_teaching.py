@@ -2,6 +2,7 @@ import re
 
 from playwright.sync_api import expect
 
+from kgplugin import Shape
 from kgplugin.store import KnowledgeGraph
 from kgplugin.store.catalogue.examples import quotation
 from kgplugin.web.server import Server
@@ -30,34 +31,6 @@ Vigência de doze meses a contar da assinatura.
 
 def taught(user, shape):
     return {field.path: user.text[field.start : field.end] for field in user.kg.examples(shape)[-1].records[0].fields}
-
-
-def test_an_empty_store_offers_the_sample(user):
-    with user.leaving():
-        user.page.get_by_role("button", name="Try the sample").click()
-    expect(user.word(user.text.index("Apr. 9"))).to_have_attribute("title", "Birth › Date")
-    user.visit()
-    user.page.once("dialog", lambda dialog: dialog.accept())
-    user.click("Remove")
-    expect(user.page.get_by_role("button", name="Try the sample")).to_be_visible()
-
-
-def test_a_dropped_file_that_cannot_be_read_says_why(user):
-    files = user.page.evaluate_handle("new DataTransfer()")
-    files.evaluate("element => element.items.add(new File(['%PDF-1.4 and no more'], 'torn.pdf'))")
-    user.page.dispatch_event("#drop", "drop", {"dataTransfer": files})
-    user.click("Read it")
-    expect(user.page.get_by_role("alert")).to_contain_text("torn.pdf")
-    assert user.kg.graphs() == []
-
-
-def test_several_files_are_added_at_once_and_a_bad_one_stops_no_other(user, sample, write):
-    files = [write("%PDF-1.4 and no more", "torn.pdf"), sample, write("1. Ezra Moss, b. 1801; d. 1870.\n")]
-    user.page.get_by_label("Choose a file").set_input_files(files)
-    user.click("Read them")
-    expect(user.page.get_by_role("alert")).to_contain_text(re.compile(r"2 files added\.\s+torn\.pdf"))
-    user.click("Close")
-    expect(user.page.get_by_role("rowheader").get_by_role("link")).to_have_text(["book.txt", "sample.txt"])
 
 
 def test_the_keyboard_is_enough_and_offsets_count_code_points(user, write):
@@ -161,3 +134,79 @@ def test_facts_are_written_when_the_server_stops_or_else_by_the_next(user, sampl
     with Server(str(copy)) as second:
         assert second.app.test_client().get("/graphs").status_code == 200
         assert "Amos" in burials(copy)
+
+
+def blank(user, name):
+    return user.page.get_by_role("button", name=re.compile(f"^{re.escape(name)}:")).first
+
+
+def test_unsaved_work_is_dropped_only_when_the_user_says_so(user, sample):
+    user.open(sample)
+    user.kg.correct("check", user.kg.records(user.graph)[0].iri)
+    user.select("Amos", after="iii.")
+    user.click("Burial › Date")
+    user.select("1773")
+    for key in ("Escape", "n", "z", "y", "s", "p"):
+        asked = user.confirming(False)
+        user.press(key)
+        assert "not saved" in asked[0], key
+        expect(blank(user, "Burial › Date")).to_have_text("1773")
+    assert len(user.kg.corrections()) == 1
+    user.confirming()
+    user.press("n")
+    expect(blank(user, "Burial › Date")).to_have_accessible_name("Burial › Date: empty")
+
+
+def test_words_of_another_record_do_not_go_into_the_open_one_unless_the_two_are_one(user, sample):
+    user.open(sample)
+    user.select("Amos", after="iii.")
+    user.click("Burial › Place")
+    user.select("Mercy Ann")
+    expect(user.page.locator("#prompt")).to_contain_text("not in this record")
+    expect(user.page.get_by_role("button", name="The two are one")).to_have_count(0)
+    expect(blank(user, "Burial › Place")).to_have_accessible_name("Burial › Place: empty")
+    user.click("Go to that record")
+    expect(blank(user, "Name")).to_have_text("Mercy Ann")
+
+    user.select("Amos", after="iii.")
+    user.click("Burial › Place")
+    user.select("Lydia", after="iv.")
+    user.click("The two are one")
+    user.press("Enter")
+    assert {"Name": "Amos", "Burial.Place": "Lydia"}.items() <= taught(user, "family").items()
+
+
+def test_a_value_that_does_not_fit_is_counted_apart_until_its_blank_is_changed(user, write):
+    page = user.page
+    user.open(write(GRAVES.replace("aged 7,", "aged 6 mos,")), Shape.empty("grave").with_kind("Grave"))
+    for name, takes in (("No.", "Words"), ("Age (years)", "A whole number")):
+        user.add_blank(name, takes)
+        user.select("2" if name == "No." else "6 mos", after="Row 2")
+    user.press("Enter")
+    expect(page.locator(".misfits")).to_contain_text("1 value does not fit")
+    user.click("Show", page.locator(".misfits"))
+    expect(page.locator("#panel .problem")).to_contain_text("Age (years): '6 mos'")
+
+    user.follow("Form")
+    user.click("Change Age (years)")
+    page.get_by_role("dialog").get_by_label("Name").fill("Age")
+    page.get_by_label("It takes").select_option(label="Words")
+    user.click("Save")
+    user.follow("Teach")
+    expect(page.locator(".misfits")).to_be_hidden()
+    assert taught(user, "grave") == {"No": "2", "Age": "6 mos"}
+
+
+def test_a_record_is_saved_after_one_of_its_blanks_was_removed(user, sample):
+    user.open(sample)
+    answer_about_amos(user)
+    user.follow("Form")
+    expect(user.page.get_by_role("button", name="Remove Child", exact=True)).to_have_count(0)
+    for name in ("Burial", "Birth"):
+        user.page.get_by_role("button", name=f"Remove {name}", exact=True).first.click()
+        user.wait()
+    user.follow("Teach")
+    user.select("Amos", after="iii.")
+    user.click("Save")
+    expect(user.page.locator(".effect")).to_contain_text("That answer changed")
+    assert taught(user, "family").keys() <= {"ChildNumber", "Name", "Surname", "Sex"}

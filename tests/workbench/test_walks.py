@@ -94,6 +94,8 @@ def test_a_scan_becomes_a_checked_gedcom_file(user, corpus):
     page = user.page
     user.add(corpus / "scans" / "stephens.pdf")
     page.wait_for_function("() => document.querySelector('.scan img').naturalWidth > 0")
+    while user.page.locator("#beside").is_visible():  # a question on a tie
+        user.press("s")
     before = user.asked
     user.press("Enter")
     assert user.asked != before

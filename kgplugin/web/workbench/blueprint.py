@@ -31,7 +31,7 @@ from kgplugin.web.workbench import (
 )
 from kgplugin.web.workbench.addresses import address, address_of, root
 from kgplugin.web.workbench.updates import Updates, updates
-from kgplugin.web.workbench.wording import name_of
+from kgplugin.web.workbench.wording import form_in_words, name_of
 
 NEED_NO_FACTS = {"workbench.teaching", "workbench.ties", "workbench.forms", "workbench.history", "workbench"}
 NEED_NO_LINKS = {"workbench.links", "workbench.review", "workbench.documents"}
@@ -78,7 +78,7 @@ def _warm_up() -> None:
 
 @workbench.context_processor
 def _names() -> dict[str, Any]:
-    shared = (address, address_of, counted, label_of, name_of, reader_type, site, updates)
+    shared = (address, address_of, counted, form_in_words, label_of, name_of, reader_type, site, updates)
     return {function.__name__: function for function in shared} | {"root": root(), "writer": site().access.may_write()}
 
 

@@ -6,18 +6,28 @@ from typing import Any
 
 from flask import Blueprint, Response, abort, jsonify, render_template, request, send_file
 
+from kgplugin.languages import plain
 from kgplugin.readers import reader_type
 from kgplugin.records import label_of
-from kgplugin.shapes import Blank, Form, Shape, bundled_shapes
+from kgplugin.shapes import Blank, Form, Shape, bundled_shapes, step_name
+from kgplugin.shapes.vocabulary import RDF, XSD
+from kgplugin.store.curation.edits import is_bundled
 from kgplugin.web.site import site
 from kgplugin.web.workbench.addresses import entry_of, session_of
 from kgplugin.web.workbench.colours import colours_of
 from kgplugin.web.workbench.history import reply
 from kgplugin.web.workbench.updates import updates
 
-TAKES: dict[str, dict[str, Any]] = {"text": {}, "date": {"datatype": "date"}, "number": {"datatype": "integer"}}
-TAKES |= {"choice": {}, "role": {"roles": True}, "blanks": {"nested": True}}
-"""What a new blank may take, with its options."""
+TAKES: dict[str, dict[str, Any]] = {
+    "text": {"datatype": "string"},
+    "date": {"datatype": "date"},
+    "number": {"datatype": "integer"},
+    "choice": {},
+    "role": {"roles": True},
+    "blanks": {"nested": True},
+}
+"""What a blank may take, with its options."""
+_TAKES_BY_DATATYPE = {None: "text", XSD + "string": "text", XSD + "integer": "number"}
 
 views = Blueprint("forms", __name__)
 
@@ -42,7 +52,10 @@ def described(shape: Shape) -> dict[str, Any]:
 
 @views.get("/documents/<key>/form")
 def page(key: str) -> str:
-    return render_template("workbench/form.html", entry=entry_of(key), shape=session_of(key).shape())
+    entry, shape = entry_of(key), session_of(key).shape()
+    return render_template(
+        "workbench/form.html", entry=entry, shape=shape, settings_of=settings_of, is_bundled=is_bundled
+    )
 
 
 @views.get("/shapes/<name>.ttl")
@@ -56,32 +69,65 @@ def shacl(name: str) -> Response:
 @views.post("/shapes")
 def create() -> Response:
     """A form is named after its first kind of record."""
-    kg, kind = site().kg, " ".join(request.form["kind"].split())
-    stem = "-".join(re.findall(r"[a-z0-9]+", kind.lower())) or "list"
+    kg, kind = site().kg, step_name(request.form["kind"])
+    stem = "-".join(re.findall(r"[a-z0-9]+", plain(kind))) or "list"
     taken = {*bundled_shapes(), *kg.shapes()}
     name = next(free for free in (stem, *(f"{stem}-{n + 2}" for n in range(len(taken)))) if free not in taken)
     kg.teach(Shape.empty(name).with_kind(kind))
     return jsonify(shape=name)
 
 
-@views.post("/documents/<key>/form/<any(blanks, kinds, removals):change>")
+@views.post("/shapes/remove")
+def remove() -> Response:
+    site().kg.drop_shape(name := request.values["name"])
+    return jsonify(message=f"The form {name} has been removed.")
+
+
+@views.post("/documents/<key>/form/<any(blanks, kinds, changes, removals):change>")
 def edit(key: str, change: str) -> Response:
-    session, kind, path = session_of(key), " ".join(request.values["kind"].split()), request.values.get("path", "")
+    session, kind, path = session_of(key), request.values["kind"], request.values.get("path", "")
     if change == "blanks":
-        path = f"{path}.{' '.join(request.form['name'].split()) or abort(400, 'name the blank')}".lstrip(".")
-        outcome = session.add(kind, path, **_blank_options())
+        path = f"{path}.{step_name(request.form['name']) or abort(400, 'name the blank')}".lstrip(".")
+        outcome = session.add(kind, path, **_count_options(), **_value_options())
+    elif change == "kinds":
+        outcome = session.add(kind := step_name(kind))
+    elif change == "changes":
+        blank = session.shape().blank(kind, path) or abort(404, "the form no longer has this blank")
+        outcome = session.change(kind, path, request.form["name"], **_changed_options(blank) if path else {})
     else:
-        outcome = session.add(kind) if change == "kinds" else session.remove(kind, path)
+        outcome = session.remove(kind, path)
     step = updates().after(outcome.step)
-    return reply(entry_of(key), step, form=described(session.shape()), path=path, label=label_of(path))
+    return reply(entry_of(key), step, form=described(session.shape()), kind=kind, path=path, label=label_of(path))
 
 
-def _blank_options() -> dict[str, Any]:
+def settings_of(blank: Blank) -> dict[str, Any]:
+    """A blank as the fields of its dialog. What it `takes` is empty if the dialog has no word for that."""
+    if blank.form:
+        takes = "blanks"
+    elif blank.choices:
+        takes = "role" if blank.property == RDF + "type" else "choice"
+    else:
+        takes = "date" if blank.is_date else _TAKES_BY_DATATYPE.get(blank.datatype, "") * (blank.thing is None)
+    return {"takes": takes, "choices": ", ".join(blank.choices), "repeats": blank.repeats, "required": blank.required}
+
+
+def _changed_options(blank: Blank) -> dict[str, Any]:
+    """Only what the user has changed, since the SHACL may say more of a blank than the dialog can."""
+    before = settings_of(blank)
+    options = {name: value for name, value in _count_options().items() if value != before[name]}
+    is_retyped = any(request.form.get(name, "") != before[name] for name in ("takes", "choices"))
+    return options | (_value_options() if is_retyped else {})
+
+
+def _count_options() -> dict[str, Any]:
+    return {name: name in request.form for name in ("repeats", "required")}
+
+
+def _value_options() -> dict[str, Any]:
     takes, listed = request.form["takes"], request.form.get("choices", "").split(",")
     if takes not in TAKES:
         abort(400, f"a blank takes one of {', '.join(TAKES)}")
-    options = {name: name in request.form for name in ("repeats", "required")} | TAKES[takes]
-    if takes in ("choice", "role"):
-        choices = [*dict.fromkeys(filter(None, map(str.strip, listed)))]
-        options["choices"] = choices or abort(400, "name the choices, with commas between them")
-    return options
+    if takes not in ("choice", "role"):
+        return TAKES[takes]
+    choices = [*dict.fromkeys(filter(None, map(str.strip, listed)))]
+    return TAKES[takes] | {"choices": choices or abort(400, "name the choices, with commas between them")}

@@ -1,12 +1,14 @@
 """People who may be one across books: look for them, and accept or reject each pair."""
 
+import pyoxigraph as ox
 from flask import Blueprint, Response, abort, jsonify, render_template, request
 
 from kgplugin.web.site import site
-from kgplugin.web.workbench.things import person_of, rows
+from kgplugin.web.workbench.comparing import labels_of, side_of
+from kgplugin.web.workbench.things import query_file, rows
 from kgplugin.web.workbench.updates import is_forced, updates
 
-ROWS = 25
+ROWS = 10
 
 views = Blueprint("links", __name__, url_prefix="/links")
 
@@ -24,10 +26,11 @@ def page() -> str:
         name: [row for row in rows(query) if frozenset((row["left"], row["right"])) not in decided]
         for name, query in (("possible", "possible-links"), ("joined", "links"))
     }
+    present = _present({iri for pair in decided for iri in pair if iri})
     pairs["decided"] = [
         {"left": decision.subjects[0], "right": decision.subjects[1], "decision": decision}
         for decision in reversed(decided.values())
-        if all(decision.subjects) and len(set(decision.subjects)) == 2
+        if len(present.intersection(decision.subjects)) == 2
     ]
     shown = request.args.get("show", "possible")
     listed = pairs[shown] if shown in pairs else abort(404, "there is no such list of links")
@@ -39,8 +42,15 @@ def page() -> str:
         first=first,
         size=ROWS,
         linked=updates().links(),
-        person_of=person_of,
+        side_of=side_of,
+        labels_of=labels_of,
     )
+
+
+def _present(people: set[str]) -> set[str]:
+    """A decision outlives its people, to hold again if their book or record comes back."""
+    found = site().kg.query(query_file("is-observed"), {"person": [*map(ox.NamedNode, people)]}) if people else []
+    return {row["person"] for row in found}
 
 
 @views.post("/search")

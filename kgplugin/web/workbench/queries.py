@@ -1,4 +1,4 @@
-"""The query editor. Queries run through `/sparql` and `/queries`, like any other client's."""
+"""The query editor. Its queries run in the workers of `/sparql`, under the same limits."""
 
 import re
 from collections.abc import Iterator
@@ -9,6 +9,7 @@ from flask import Blueprint, Response, abort, render_template, request
 from kgplugin.shapes import Form, bundled_shapes
 from kgplugin.store import named_queries
 from kgplugin.web import document_tasks
+from kgplugin.web.endpoint import answer_query
 from kgplugin.web.site import site
 
 DEEPEST = 3
@@ -19,7 +20,7 @@ views = Blueprint("queries", __name__)
 @views.get("/query")
 def page() -> str:
     kg = site().kg
-    examples = [query._asdict() | {"params": [*query.params.items()]} for query in named_queries().values()]
+    examples: list[dict[str, object]] = [query._asdict() for query in named_queries().values()]
     used = {entry.shape for entry in kg.graphs() if entry.shape}
     for shape in (kg.find_shape(name, files=False) for name in sorted(used - set(bundled_shapes()))):
         for kind, root in shape.kinds.items():
@@ -34,14 +35,25 @@ def page() -> str:
     return render_template("workbench/query.html", state={"examples": examples, "first": first})
 
 
+@views.get("/query/rows")
+def rows() -> Response:
+    text, bind = _asked()
+    return answer_query(text, bind=bind)
+
+
 @views.get("/query/table")
 def table() -> Response:
-    """Takes the parameters of the editor's own address."""
-    bind = request.args.to_dict()
-    text = bind.pop("query", None)
+    text, bind = _asked()
+    return site().answer(partial(document_tasks.spreadsheet, text=text, bind=bind, base=f"{site().url}sparql"))
+
+
+def _asked() -> tuple[str, dict[str, str]]:
+    """The query in the editor's own address, and its parameters without the stray spaces of a typed value."""
+    values = request.args.to_dict()
+    text, example = values.pop("query", None), values.pop("example", "")
     if text is None:
-        text = (named_queries().get(bind.pop("example", "")) or abort(404, "no query has this name")).text
-    return site().answer(partial(document_tasks.spreadsheet, text=text, bind=bind))
+        text = (named_queries().get(example) or abort(404, "no query has this name")).text
+    return text, {name: " ".join(value.split()) for name, value in values.items() if value.strip()}
 
 
 def _columns(form: Form, variable: str = "", steps: tuple[str, ...] = ()) -> Iterator[tuple[str, str]]:

@@ -6,6 +6,7 @@ from typing import Any
 
 from flask import Blueprint, Response, abort, jsonify, render_template, request
 
+from kgplugin.kin.wording import date_in_words
 from kgplugin.records import SURE, Field, Record
 from kgplugin.store import Step
 from kgplugin.store.curation.review import ReviewItem
@@ -15,7 +16,7 @@ from kgplugin.web.workbench.colours import colour_of, colours_of
 from kgplugin.web.workbench.evidence import evidence_of
 from kgplugin.web.workbench.history import reply
 from kgplugin.web.workbench.updates import is_forced, updates
-from kgplugin.web.workbench.wording import opening_of, value_of
+from kgplugin.web.workbench.wording import opening_of, understood, value_of
 
 ROWS = 20
 MOST_FOUND = 12
@@ -67,6 +68,7 @@ def page(key: str) -> str:
         is_doubtful=is_doubtful,
         colour=lambda field: colour_of(field.path, colours),
         value=lambda field: value_of(field, document.text),
+        date=lambda record, field: understood(entry, record.kind, field),
         opening=lambda row: opening_of(row.record, document.text),
         evidence=lambda row: evidence_of(entry, document, row.record),
     )
@@ -91,6 +93,13 @@ def find(key: str) -> Response:
         found = [row for row in found if row.record.parent is None]
     found.sort(key=lambda row: abs(row.record.start - near))
     return jsonify([{"iri": row.iri, "words": opening_of(row.record, text, 110)} for row in found[:MOST_FOUND]])
+
+
+@views.get("/dates")
+def understand(key: str) -> Response:
+    """How a value would be understood, while it is being typed."""
+    date = site().kg.date_meant(entry_of(key).graph, *(request.args[name] for name in ("kind", "path", "value")))
+    return jsonify(date and date_in_words(date))
 
 
 @views.post("/place")

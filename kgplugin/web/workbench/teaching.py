@@ -9,13 +9,14 @@ from flask import Blueprint, Response, abort, jsonify, render_template, request
 from kgplugin.documents import Document, page_image
 from kgplugin.plurals import counted
 from kgplugin.readers import reader_type
-from kgplugin.records import SURE, Record, label_of
+from kgplugin.records import SURE, Field, Record, label_of
 from kgplugin.store.curation.session import Outcome
 from kgplugin.web.site import site
 from kgplugin.web.workbench import screens
 from kgplugin.web.workbench.addresses import entry_of, session_of
 from kgplugin.web.workbench.answers import example_of
 from kgplugin.web.workbench.forms import described as described_form
+from kgplugin.web.workbench.history import done_in_words
 from kgplugin.web.workbench.updates import is_forced, updates
 from kgplugin.web.workbench.wording import opening_of, value_of
 
@@ -52,7 +53,7 @@ def switch(key: str, verb: str) -> Response:
 def reply(key: str, outcome: Outcome, done: str = "") -> Response:
     """The new state, with what the step has changed. For a correction, the state's `standing` shows that."""
     if updates().after(outcome.step).correction:
-        return jsonify(_state(key) | {"message": done or f"You {outcome.step.words}."})
+        return jsonify(_state(key) | {"message": done or done_in_words(entry_of(key), outcome.step)})
     subject = f"{done} That" if done else "That answer"
     noun = reader_type(site().kg.shape(entry_of(key).graph)).noun
     changed = counted(len(outcome.changed), noun) if outcome.changed else f"no {noun}"
@@ -79,14 +80,17 @@ def _state(key: str) -> dict[str, Any]:
     session, skipped = session_of(key), request.args.getlist("skip", int)
     document, reading = session.document, session.reading()
     records, questions = reading.records, session.questions(reading)
-    text, by_start = document.text, {record.start: record for record in records}
+    text, by_start, misfits = document.text, {record.start: record for record in records}, session.misfits(reading)
 
     def described(record: Record) -> dict[str, Any]:
         row, parent = record.to_dict(), None if record.parent is None else by_start.get(record.parent)
         for field, shown in zip(record.fields, row["fields"], strict=True):
             shown |= {"text": value_of(field, text)[:LONGEST_VALUE], "label": label_of(field.path)}
-            shown["doubtful"] = field.confidence < SURE
+            shown |= {"doubtful": field.confidence < SURE, "misfit": misfits.get((field.path, field.start))}
         return row | {"opening": opening_of(record, text), "under": parent and opening_of(parent, text)}
+
+    def is_fact(field: Field) -> bool:
+        return field.confidence >= SURE and (field.path, field.start) not in misfits
 
     def screen(index: int) -> dict[str, Any]:
         shown = screens.described(entry_of(key), document, index)
@@ -107,7 +111,8 @@ def _state(key: str) -> dict[str, Any]:
         "beside": beside,
         "standing": standing and str(standing),
         "questions": [asked._asdict() | {"guess": asked.guess and described(asked.guess)} for asked in questions],
-        "records": sum(any(field.confidence >= SURE for field in record.fields) for record in records),
+        "records": sum(any(map(is_fact, record.fields)) for record in records),
+        "misfits": sorted(start for _, start in misfits),
         "values": sum(len(record.fields) for record in records),
         "doubtful": sum(field.confidence < SURE for record in records for field in record.fields),
     }

@@ -1,7 +1,7 @@
 // A button with data-post changes the store, and the page is then drawn anew. Changes are sent in turn, so the user
 // need not wait for one before making the next.
 
-import { $, documentUrl, h, isWriter, post, toast } from "./page.js";
+import { $, documentUrl, h, isWriter, post, reach, toast } from "./page.js";
 
 let last = Promise.resolve();
 let waiting = 0;
@@ -14,7 +14,9 @@ export function change(url, fields = {}) {
   document.body.classList.add("busy");
   const sent = last.then(() => post(url, { by: reviewer(), ...fields }));
   last = sent
-    .then(announce, () => {})
+    .then(announce, ({ message }) => {
+      document.dispatchEvent(new CustomEvent("refused", { detail: { url, message } }));
+    })
     .then(async (leaving) => {
       if (waiting === 1 && !leaving) await redraw().catch(report);
       waiting -= 1;
@@ -40,7 +42,7 @@ function announce({ message, reverse, go }) {
 }
 
 export async function redraw() {
-  const html = await (await fetch(location.href, { headers: { Accept: "text/html" } })).text();
+  const html = await (await reach(location.href, { headers: { Accept: "text/html" } })).text();
   if (waiting > 1) return;
   $("main").replaceWith($("main", new DOMParser().parseFromString(html, "text/html")));
   document.dispatchEvent(new Event("redrawn"));
@@ -50,7 +52,10 @@ document.addEventListener("click", (event) => {
   const button = event.target.closest("[data-post]");
   if (!button || button.ariaBusy || (button.dataset.confirm && !confirm(button.dataset.confirm))) return;
   button.ariaBusy = "true";
-  change(button.dataset.post).catch(report);
+  change(button.dataset.post).catch((error) => {
+    button.ariaBusy = null;
+    report(error);
+  });
 });
 
 addEventListener("beforeunload", (event) => waiting > 1 && event.preventDefault());

@@ -55,6 +55,15 @@ export class Draft {
     this.changed = true;
   }
 
+  /** Take in another record, with those of its values whose blanks are still empty. */
+  join(other) {
+    const [start, end] = [Math.min(this.extent.start, other.start), Math.max(this.extent.end, other.end)];
+    const isFree = (field) => !field.inferred && !this.fields.some((filled) => filled.path === field.path);
+    this.fields = [...this.fields, ...(other.kind === this.kind ? other.fields.filter(isFree) : [])];
+    this.record = { ...this.record, start, end };
+    this.changed = true;
+  }
+
   remove(removed) {
     this.fields = this.fields.filter((field) => !removed(field));
     this.changed = true;
@@ -100,7 +109,7 @@ export class Draft {
       );
 
     const cell = (path, label, hint, field) => {
-      const kinds = field ? ["filled", ...["doubtful", "inferred", "context"].filter((name) => field[name])] : [];
+      const kinds = field ? ["filled", ...["doubtful", "misfit", "inferred", "context"].filter((name) => field[name])] : [];
       if (field && this.question && !field.context) kinds.push("asked");
       const isActive = this.active?.path === path;
       const empty = () => (this.remove((other) => other === field), on.changed());

@@ -49,11 +49,28 @@ export class ListTeacher {
     this.draft.active = first && !this.app.screen.selection ? { path: first.name, label: first.label } : null;
   }
 
+  /** The whole record of the question, with what has been changed in the answer so far. */
+  #openWhole() {
+    const { question, told, changed, kind, active } = this.draft;
+    this.open(question);
+    if (!changed) return;
+    this.draft.remove((field) => !field.inferred && overlap(field, question));
+    this.draft.remove((field) => told.some((answered) => answered.path === field.path));
+    Object.assign(this.draft, { kind, active, fields: [...this.draft.fields, ...told] });
+  }
+
+  /** The other records that the one in the form would swallow, if it took the selected words. */
+  get #crossed() {
+    const [span, extent] = [this.app.screen.selection, this.draft?.extent];
+    if (!span || !extent) return [];
+    const reach = { start: Math.min(span.start, extent.start), end: Math.max(span.end, extent.end) };
+    return this.app.state.screen.records.filter((record) => overlap(record, reach) && !overlap(record, extent));
+  }
+
   select(span, done) {
     const { draft } = this;
-    if (draft?.active && done) return this.#fill(draft.active);
-    const stays =
-      draft && (draft.active || (draft.extent && overlap(draft.extent, span)) || (draft.changed && !draft.question));
+    if (draft?.active && done && !this.#crossed.length) return this.#fill(draft.active);
+    const stays = draft && (draft.active || draft.changed || (draft.extent && overlap(draft.extent, span)));
     if (!stays && !(draft?.isNew && !this.#recordAt(span))) {
       this.open(span);
       // A click on a value only opens its record.
@@ -71,7 +88,7 @@ export class ListTeacher {
   }
 
   #choose(blank) {
-    if (this.#words()) return this.#fill(blank);
+    if (this.#words() && !this.#crossed.length) return this.#fill(blank);
     this.draft.active = this.draft.active?.path === blank.path ? null : blank;
     this.app.draw();
     this.app.screen.focus();
@@ -81,7 +98,7 @@ export class ListTeacher {
     const { screen } = this.app;
     const span = this.#words();
     const next = $$(".blank").map((cell) => cell.blank);
-    if (this.draft.question && !overlap(this.draft.extent, span)) this.open(this.draft.question);
+    if (this.draft.question && !overlap(this.draft.extent, span)) this.#openWhole();
     const goesOn = this.draft.isNew && this.draft.active;
     this.draft.put(blank, span, screen.textOf(span));
     const later = next.slice(next.findIndex((other) => other.path === blank.path) + 1);
@@ -97,7 +114,7 @@ export class ListTeacher {
       const { form, path, label } = await post(url, fields);
       this.app.state.form = form;
       const takesWords = !["choice", "role", "blanks"].includes(fields.takes);
-      if (takesWords && this.#words()) return this.#fill({ path, label });
+      if (takesWords && this.#words() && !this.#crossed.length) return this.#fill({ path, label });
       if (takesWords && !this.draft.active) this.draft.active = { path, label };
       this.app.draw();
     };
@@ -108,8 +125,9 @@ export class ListTeacher {
   #addKind() {
     this.app.screen.focus();
     askForKind(async (url, fields) => {
-      this.app.state.form = (await post(url, fields)).form;
-      this.#setKind(fields.kind.trim().replace(/\s+/g, " "));
+      const { form, kind } = await post(url, fields);
+      this.app.state.form = form;
+      this.#setKind(kind);
     });
   }
 
@@ -136,13 +154,13 @@ export class ListTeacher {
   /** What each key does now. */
   get keys() {
     const redrawn = (work) => () => (work(), this.app.draw());
-    const keys = { n: redrawn(() => this.startRecord()) };
+    const keys = { n: redrawn(() => this.app.mayLeave() && this.startRecord()) };
     if (!this.draft) return keys;
     Object.assign(keys, { Enter: () => this.#save(), b: () => this.#addBlank() });
     keys.f = () => ($(".blank[aria-pressed=true]") ?? $(".blank.asked") ?? $(".blank"))?.focus();
     if (!this.draft.isNew && (!this.draft.question || this.draft.question.guess)) keys.x = () => this.#noRecord();
     if (this.draft.question?.guess) {
-      keys.e = redrawn(() => this.open(this.draft.question));
+      keys.e = redrawn(() => this.#openWhole());
       keys.l = () => (this.draft.remove((field) => !field.context), this.#save());
     }
     return keys;
@@ -150,7 +168,7 @@ export class ListTeacher {
 
   get marks() {
     const { draft } = this;
-    const replaced = (record) => draft && !draft.question && record.start === draft.record.start;
+    const replaced = (record) => draft && !draft.question && !draft.isNew && overlap(record, draft.record);
     const read = this.app.state.screen.records
       .filter((record) => !replaced(record))
       .flatMap((record) => record.fields);
@@ -184,7 +202,35 @@ export class ListTeacher {
       keyButton("Add a blank", "b", keys),
       h("button", { class: "plain", onclick: () => this.#addKind() }, "Add a kind of record"),
     );
-    return [draft.question ? this.#questionHead(keys) : this.#recordHead(keys), form, growing];
+    const top = this.#crossed.length
+      ? this.#crossingHead(keys)
+      : draft.question
+        ? this.#questionHead(keys)
+        : this.#recordHead(keys);
+    const misfits = draft.told.filter((field) => field.misfit).map((field) => field.misfit);
+    return [top, [...new Set(misfits)].map((reason) => h("p", { class: "problem" }, `Left out: ${reason}`)), form, growing];
+  }
+
+  /** Only a neighbour can be joined, for a record that the reader has cut in two. */
+  #crossingHead(keys) {
+    const { app, draft } = this;
+    const [span, crossed] = [app.screen.selection, this.#crossed];
+    const open = () => app.mayLeave() && (this.open(span), app.draw(), app.screen.focus());
+    const join = () => {
+      if (draft.question) this.#openWhole();
+      this.draft.join(crossed[0]);
+      this.select(span, true);
+    };
+    return head(
+      "These words are not in this record",
+      quotation(app.screen.textOf(span)),
+      "They have not been put in the form.",
+      [
+        draft.changed && keyButton("Save this record", "Enter", keys, "primary"),
+        h("button", { onclick: open }, "Go to that record"),
+        crossed.length === 1 && h("button", { onclick: join }, "The two are one record"),
+      ],
+    );
   }
 
   #questionHead(keys) {

@@ -24,13 +24,16 @@ export function fill(element, ...children) {
   return element;
 }
 
-/** The response, or an error with the server's own message. */
-export async function request(url, options = {}) {
-  const response = await fetch(url, { headers: { Accept: "application/json" }, ...options }).catch((error) => {
+export const reach = (url, options) =>
+  fetch(url, options).catch((error) => {
     throw error.name === "AbortError"
       ? error
       : new Error("The server does not answer. Is kgplugin serve still running?");
   });
+
+/** The response, or an error with the server's own message. */
+export async function request(url, options = {}) {
+  const response = await reach(url, { headers: { Accept: "application/json" }, ...options });
   if (response.ok) return response;
   const isJson = response.headers.get("Content-Type")?.includes("json");
   const message = isJson ? (await response.json()).error : await response.text();

@@ -8,6 +8,9 @@ const { examples, first } = initialState();
 const [form, text, menu, gutter] = ["#query", "#text", "#example", "#gutter"].map((id) => $(id));
 const example = () => examples.find((query) => query.name === menu.value);
 const isNamed = () => example()?.text === text.value && !example().generated;
+const DECLARED = /^# param (\w+): (.*)$/gm;
+/** The address of the query whose results are on the page. */
+let shown = null;
 
 function number(wrong = 0) {
   const count = text.value.split("\n").length;
@@ -16,34 +19,47 @@ function number(wrong = 0) {
     Array.from({ length: count }, (_, at) => h("li", { class: at + 1 === wrong ? "wrong" : null }, at + 1)),
   );
   gutter.scrollTop = text.scrollTop;
-  $("#parameters").hidden = !isNamed();
+}
+
+const typed = new Map();
+
+/** Those that the text declares, and any that has a value and is still one of its variables. */
+function drawParameters() {
+  const declared = new Map([...text.value.matchAll(DECLARED)].map(([, name, help]) => [name, help]));
+  const variables = [...text.value.matchAll(/[?$](\w+)/g)].map(([, name]) => name);
+  const isShown = (name) => typed.get(name) || declared.get(name)?.includes("IRI") === false;
+  const input = (name) =>
+    h(
+      "label",
+      {},
+      h("span", { class: "sentence" }, (declared.get(name) ?? `?${name}`).replace(/,? which finds? .*|`/g, "")),
+      h("input", { name, value: typed.get(name), placeholder: "any" }),
+    );
+  fill($("#parameters"), [...new Set([...declared.keys(), ...variables])].filter(isShown).map(input));
 }
 
 function choose(name, values = new URLSearchParams()) {
   menu.value = name;
-  text.value = example()?.text ?? "";
-  const input = ([key, help]) =>
-    h(
-      "label",
-      {},
-      h("span", { class: "sentence" }, help.replace(/, as `.*/, "").replaceAll("`", "")),
-      h("input", { name: key, value: values.get(key), placeholder: "any" }),
-    );
-  fill(
-    $("#parameters"),
-    (example()?.params ?? []).filter(([key, help]) => values.has(key) || !help.includes("IRI")).map(input),
-  );
+  text.value = values.get("query") ?? example()?.text ?? "";
+  typed.clear();
+  for (const [key, value] of values) if (!["query", "example"].includes(key)) typed.set(key, value);
+  drawParameters();
   number();
 }
 
-const bound = () => [...new FormData(form)].filter(([, value]) => value.trim());
-const search = () => new URLSearchParams(isNamed() ? [["example", menu.value], ...bound()] : { query: text.value });
-const link = () => `${location.origin}${location.pathname}?${search()}`;
+function search() {
+  const bound = [...new FormData(form)].filter(([, value]) => value.trim());
+  return String(new URLSearchParams([isNamed() ? ["example", menu.value] : ["query", text.value], ...bound]));
+}
 
-function send(signal) {
-  const [url, fields] = isNamed() ? [`queries/${menu.value}`, bound()] : ["sparql", { query: text.value }];
-  const body = new URLSearchParams(fields);
-  return request(root + url, { method: "POST", body, headers: { Accept: ANSWERS }, signal });
+const link = () => `${location.origin}${location.pathname}?${search()}`;
+const sayIfOld = () => ($("#old").hidden = !shown || shown === search());
+
+/** An unknown function is found only when the query runs, and is named by its IRI. */
+function lineOf(message) {
+  const name = message.match(/function <.*?(\w+)>/)?.[1];
+  const calls = (line) => new RegExp(`\\b${name}>?\\s*\\(`).test(line);
+  return name ? text.value.split("\n").findIndex(calls) + 1 : Number(message.match(/\bline (\d+)/)?.[1]);
 }
 
 function pointAt(line) {
@@ -116,26 +132,27 @@ async function run(_, signal) {
   history.replaceState(null, "", link());
   for (const part of $$("#results, #count")) fill(part);
   number();
-  const response = await send(signal).catch((error) => {
-    const line = error.message.match(/\bline (\d+)/)?.[1];
-    if (line) pointAt(Number(line));
-    throw new Error(
-      error.message.replace(
-        /expected (one of )?.{100,}/,
-        "something is missing or misspelt, on this line or just before it.",
-      ),
-    );
-  });
+  shown = null;
+  sayIfOld();
+  const asked = search();
+  const response = await request(`${root}query/rows?${asked}`, { headers: { Accept: ANSWERS }, signal }).catch(
+    (error) => {
+      if (lineOf(error.message)) pointAt(lineOf(error.message));
+      // The parser names only what it tried last, which is seldom what was meant.
+      const vague = /expected ([A-Z_]+$|one of .{100,})/;
+      throw new Error(error.message.replace(vague, "something is missing or misspelt, on this line or just before it."));
+    },
+  );
   const answer = response.headers.get("Content-Type").includes("json") ? await response.json() : await response.text();
-  const shown = answer.results
-    ? table(answer)
-    : h("pre", { class: "card code" }, answer.head ? (answer.boolean ? "Yes" : "No") : answer);
-  fill($("#results"), shown);
+  const other = () => h("pre", { class: "card code" }, answer.head ? (answer.boolean ? "Yes" : "No") : answer);
+  fill($("#results"), answer.results ? table(answer) : other());
+  shown = asked;
+  sayIfOld();
 }
 onSubmit(form, run, { replaces: true });
 
 $("#csv").onclick = () =>
-  request(`${root}query/table?${search()}`).then(
+  request(`${root}query/table?${shown ?? search()}`).then(
     (response) => saveAs(response, "results.csv"),
     (error) => toast(error.message, { failed: true }),
   );
@@ -147,7 +164,9 @@ $("#share").onclick = async () => {
   );
   toast(copied ? "The link has been copied." : "The link is in the address bar.");
 };
-text.oninput = () => number();
+text.oninput = () => (number(), drawParameters());
+$("#parameters").oninput = ({ target }) => typed.set(target.name, target.value);
+form.oninput = sayIfOld;
 text.onscroll = () => (gutter.scrollTop = text.scrollTop);
 form.addEventListener(
   "keydown",
@@ -165,6 +184,4 @@ fill(
 );
 const shared = new URLSearchParams(location.search);
 choose(shared.has("query") ? "" : (shared.get("example") ?? first), shared);
-if (shared.has("query")) text.value = shared.get("query");
-number();
 if (shared.size) form.requestSubmit();

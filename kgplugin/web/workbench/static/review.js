@@ -2,7 +2,7 @@
 
 import { change, historyKey, reviewer } from "./actions.js";
 import "./choosing.js";
-import { $, $$, documentUrl, fill, isWriter, onKey, onSubmit } from "./page.js";
+import { $, $$, documentUrl, fill, get, h, isWriter, onKey, onSubmit } from "./page.js";
 
 const CORRECTIONS = `${documentUrl}review/corrections`;
 const REST = 1000;
@@ -39,6 +39,16 @@ function step(by) {
   return next;
 }
 
+async function sayUnderstood(input, kind, path) {
+  const { value } = input;
+  const asked = `${documentUrl}review/dates?${new URLSearchParams({ kind, path, value })}`;
+  const words = await get(asked).then(
+    (date) => date && ["Understood as ", h("b", {}, date), "."],
+    (error) => (error.status === 400 && value.trim() ? "Not understood as a date: it needs a year." : null),
+  );
+  if (value === input.value) fill($("#understood"), words);
+}
+
 function correctValue(row, { path, label, value, start, end }) {
   const dialog = $("#correct");
   const form = $("form", dialog);
@@ -47,6 +57,8 @@ function correctValue(row, { path, label, value, start, end }) {
   fill($(".error", form));
   $("#reselect").href = `${documentUrl}teach?at=${row.dataset.start}`;
   form.elements.value.value = value;
+  form.elements.value.oninput = () => sayUnderstood(form.elements.value, row.dataset.kind, path);
+  form.elements.value.oninput();
   form.elements.by.value = reviewer();
   $("#remove-value").onclick = () => {
     form.elements.value.value = "";
@@ -61,12 +73,34 @@ function correctValue(row, { path, label, value, start, end }) {
   form.elements.value.select();
 }
 
+/** By the IRI of a record, why the last change to it was not stored. The user may have gone on by then. */
+const unsaved = new Map();
+
+function showUnsaved() {
+  for (const row of rows()) {
+    const message = unsaved.get(row.dataset.iri);
+    $(".unsaved", row)?.remove();
+    if (!message) continue;
+    row.classList.remove("done");
+    $(".status", row).after(h("p", { class: "problem unsaved" }, `Not saved: ${message}`));
+  }
+}
+
+document.addEventListener("refused", ({ detail: { url, message } }) => {
+  const record = new URL(url, location).searchParams.get("record");
+  if (!record) return;
+  unsaved.set(record, message);
+  showUnsaved();
+  go($(".unsaved")?.closest("tr"));
+});
+
 document.addEventListener("click", ({ target }) => {
   const row = target.closest(".review tbody tr");
   if (!row) return;
   go(row, false);
   const data = target.closest("button")?.dataset ?? {};
   if (data.path) correctValue(row, data);
+  if (data.post || data.correction) (unsaved.delete(row.dataset.iri), showUnsaved());
   if (data.key === "c" || data.key === "d") {
     row.classList.add("done");
     if (!step(1) && data.key === "d") step(-1);
@@ -79,6 +113,7 @@ document.addEventListener(
 
 // The page was fetched for the place as it was then, and the user may have moved on since.
 document.addEventListener("redrawn", () => {
+  showUnsaved();
   const at = new URLSearchParams(location.search).get("at");
   go(rows().find((row) => row.dataset.start === at) ?? current(), !$("dialog[open]"));
 });

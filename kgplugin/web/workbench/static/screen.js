@@ -173,8 +173,8 @@ export class Screen {
     for (const field of marks.fields) {
       this.within(field).forEach(({ element, text }, at) => {
         if (text.includes("\n")) return;
-        element.className = `marked colour-${field.colour}${field.doubtful ? " doubtful" : ""}`;
-        element.title = field.label + (field.doubtful ? " (doubtful)" : "");
+        element.className = `marked colour-${field.colour}${field.doubtful ? " doubtful" : field.misfit ? " misfit" : ""}`;
+        element.title = field.label + (field.doubtful ? " (doubtful)" : field.misfit ? " (does not fit: left out)" : "");
         element.field = field;
         if (field.tag && !at) element.dataset.class = field.tag;
       });

@@ -2,7 +2,7 @@
 
 import { LineTeacher } from "./lines.js";
 import { ListTeacher } from "./lists.js";
-import { $, $$, documentUrl, fill, get, h, initialState, isWriter, onKey, post, toast } from "./page.js";
+import { $, $$, counted, documentUrl, fill, get, h, initialState, isWriter, onKey, post, toast } from "./page.js";
 import { Screen } from "./screen.js";
 import { TieTeacher, relatePeople } from "./ties.js";
 
@@ -10,6 +10,7 @@ const skipped = new Set();
 const effect = h("p", { class: "effect", role: "status" });
 const counts = h("p", { class: "counts" });
 const standing = h("p", { class: "standing" });
+const misfits = h("p", { class: "misfits" });
 const people = h("button", { class: "link writes", onclick: () => app.keys.p() }, "Join, part or move people");
 const voice = h("p", { class: "unseen", role: "status" });
 let isBusy = false;
@@ -21,20 +22,23 @@ const app = {
     return (isWriter && this.state.questions.find((question) => !skipped.has(question.start))) || null;
   },
   draw,
+  /** Whether the form may be emptied: it has nothing unsaved, or the user lets that go. */
+  mayLeave: () => !teacher.draft?.changed || confirm("Your changes to this record are not saved. Drop them?"),
   answer: (body) =>
     exchange((query) =>
       post(`${documentUrl}answers?${query}`, new Blob([JSON.stringify(body)], { type: "application/json" })),
     ),
   send: (path, fields, onError) => exchange((query) => post(`${documentUrl}${path}?${query}`, fields), onError),
   keys: {
-    p: () => isWriter && app.state.standing && relatePeople(app),
+    p: () => isWriter && app.state.standing && app.mayLeave() && relatePeople(app),
     s() {
+      if (!app.mayLeave()) return;
       if (app.question) skipped.add(app.question.start);
-      return app.keys.Escape();
+      askAgain();
     },
-    z: () => isWriter && exchange((query) => post(`${documentUrl}undo?${query}`)),
-    y: () => isWriter && exchange((query) => post(`${documentUrl}redo?${query}`)),
-    Escape: () => exchange((query) => get(`${documentUrl}state?${query}`)),
+    z: () => isWriter && app.mayLeave() && app.send("undo"),
+    y: () => isWriter && app.mayLeave() && app.send("redo"),
+    Escape: () => app.mayLeave() && askAgain(),
     "[": () => app.screen.turn(-1),
     "]": () => app.screen.turn(1),
     "?": () => (app.screen.focus(), $("#keys").showModal()),
@@ -43,6 +47,7 @@ const app = {
 const teacher = new (app.state.form.lines ? LineTeacher : ListTeacher)(app);
 const ties = new TieTeacher(app);
 const shown = () => (ties.question ? ties : teacher);
+const askAgain = () => exchange((query) => get(`${documentUrl}state?${query}`));
 const report = (error) => toast(error.message, { failed: true });
 
 /** To select words on the page is to leave a question on a tie for the record that has them. */
@@ -117,6 +122,27 @@ function ask() {
   app.screen.focus();
 }
 
+function showAt(start, startsRecord = false) {
+  const span = { start, end: start + 1 };
+  app.screen.deselect(span);
+  ties.ask(null);
+  if (startsRecord && teacher.startRecord) teacher.startRecord();
+  else teacher.open(span);
+  draw();
+  app.screen.reveal(span);
+  app.screen.focus();
+}
+
+/** The next after the record in the form, and after the last the first again. */
+function showMisfit() {
+  const start = app.state.misfits.find((at) => at >= teacher.draft?.extent?.end) ?? app.state.misfits[0];
+  if (app.mayLeave())
+    load(
+      () => get(`${documentUrl}state?at=${start}`),
+      () => showAt(start),
+    );
+}
+
 function draw() {
   const { records, questions, doubtful, form } = app.state;
   const count = (number, one, many) =>
@@ -127,6 +153,9 @@ function draw() {
     count(doubtful, "doubtful value", "doubtful values"),
     count(questions.length, "question left", "questions left"),
   );
+  const { length } = app.state.misfits;
+  const leftOut = `${counted(length, "value")} ${length === 1 ? "does" : "do"} not fit the form: left out. `;
+  fill(misfits, length > 0 && [leftOut, h("button", { class: "link", onclick: showMisfit }, "Show")]);
   fill(standing, app.state.standing && [app.state.standing, " ", people]);
   const focused = document.activeElement.dataset.id;
   fill($("#panel"), shown().panel);
@@ -161,18 +190,9 @@ $("#redo").onclick = app.keys.y;
 $("#show-keys").onclick = app.keys["?"];
 $("#add-record").onclick = () => (ties.ask(null), teacher.keys.n());
 $("#add-record").hidden = app.state.form.lines;
-fill($("#progress"), counts, standing, effect, voice);
+fill($("#progress"), counts, misfits, standing, effect, voice);
 app.screen.show(app.state.screen);
 
 const asked = new URLSearchParams(location.search);
-if (asked.has("at")) {
-  const span = { start: Number(asked.get("at")), end: Number(asked.get("at")) + 1 };
-  app.screen.deselect(span);
-  if (asked.has("new") && teacher.startRecord) teacher.startRecord();
-  else teacher.open(span);
-  draw();
-  app.screen.reveal(span);
-  app.screen.focus();
-} else {
-  ask();
-}
+if (asked.has("at")) showAt(Number(asked.get("at")), asked.has("new"));
+else ask();
