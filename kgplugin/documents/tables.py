@@ -4,6 +4,7 @@ A file may give a table row by row, cell by cell or column by column, and type i
 from where its words are: a band of lines with gutters down it, whose columns are mostly short and unlike each other.
 """
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -17,6 +18,7 @@ Indexes = NDArray[np.intp]
 SAME_LINE = 0.6
 GUTTER = 1.3
 LEAST_ROWS, LEAST_COLUMNS = 4, 3
+"""Two columns are enough if the second has figures: ages, acres, sums."""
 MOST_BETWEEN = 3
 """The lines of one cell that may stand between two rows."""
 CROSSING = 0.1
@@ -31,6 +33,7 @@ WIDEST = 400
 STEPS = 4
 """How finely a character's width is divided to find gutters."""
 RULES = frozenset("|│┃¦")
+_FIGURE = re.compile(r"[$£€]?\d[\d.,/½¼¾]*[a-z]?\.?")
 
 
 class Table(NamedTuple):
@@ -40,11 +43,11 @@ class Table(NamedTuple):
     """For each word that opens a cell, its place in the line of text."""
 
 
-def _bands(counts: Indexes) -> Iterator[tuple[int, int]]:
+def _bands(counts: Indexes, is_row: NDArray[np.bool_]) -> Iterator[tuple[int, int]]:
     """The first and last line of each run with enough lines of several cells. The last row may have a second line."""
     rows = np.flatnonzero(counts > 1)
     for band in np.split(rows, np.flatnonzero(np.diff(rows) > MOST_BETWEEN + 1) + 1):
-        if np.count_nonzero(counts[band] >= LEAST_COLUMNS) >= max(LEAST_ROWS, len(band) / 2):
+        if np.count_nonzero(is_row[band]) >= max(LEAST_ROWS, len(band) / 2):
             yield int(band[0]), min(len(counts) - 1, int(band[-1]) + 1)
 
 
@@ -64,6 +67,8 @@ def _is_table(columns: list[list[str]]) -> bool:
     if not all(columns) or sum(np.median([*map(len, cells)]) >= LONG for cells in columns) > 1:
         return False
     digits = np.array([sum(map(str.isdigit, text := "".join(cells))) / len(text) for cells in columns])
+    if len(columns) < LEAST_COLUMNS:
+        return bool(digits[0] < ALIKE and digits[1] > 0.5)
     periods = (period for period in range(1, len(columns) // 2 + 1) if len(columns) % period == 0)
     return not any(np.abs(digits[period:] - digits[:-period]).max() < ALIKE for period in periods)
 
@@ -74,7 +79,7 @@ def _table(words: list[str], left: Numbers, right: Numbers, lines: list[list[Ind
     solid = [[word for word in cell.tolist() if words[word] not in RULES] for line in rows for cell in line]
     firsts, lasts = np.array([(cell[0], cell[-1]) for cell in solid if cell] or [(0, 0)]).T
     gutters = _gutters(left[firsts], right[lasts], len(rows))
-    if len(gutters) + 1 < LEAST_COLUMNS:
+    if not len(gutters):
         return None
     whole = [np.concatenate(line) for line in lines]
     cells: list[list[tuple[int, str]]] = [[] for _ in range(len(gutters) + 1)]
@@ -107,7 +112,11 @@ def tables_in(words: list[str], left: Numbers, right: Numbers, heights: Numbers)
     is_rule = np.array([word in RULES for word in words])[order]
     opens = opens_line | (left[order] - np.roll(right[order], 1) >= GUTTER) | np.roll(is_rule, 1)
     firsts = np.append(np.flatnonzero(opens_line), len(order))
-    for first, last in _bands(np.bincount(line[order], opens).astype(np.intp)):
+    counts, cell_firsts = np.bincount(line[order], opens).astype(np.intp), np.flatnonzero(opens)
+    is_row, last_cells = counts >= LEAST_COLUMNS, cell_firsts[counts.cumsum() - 1]
+    for at in np.flatnonzero(counts == 2).tolist():
+        is_row[at] = all(_FIGURE.fullmatch(words[word]) for word in order[last_cells[at] : firsts[at + 1]])
+    for first, last in _bands(counts, is_row):
         spans = (slice(firsts[at], firsts[at + 1]) for at in range(first, last + 1))
         lines = [np.split(order[span], np.flatnonzero(opens[span])[1:]) for span in spans]
         if table := _table(words, left, right, lines):

@@ -39,6 +39,12 @@ def test_columns_stay_aligned_in_type_that_is_not_of_one_width(hocr):
     assert len({line.index(row[3]) for line, row in zip(lines, ROWS, strict=True) if row[3]}) == 1
 
 
+def test_names_and_figures_that_an_engine_read_as_two_columns_are_rows(hocr):
+    rows = [("Amos Hale", "$9 00"), ("Ruth Ash", "7 50"), ("Levi Frome", ""), ("Ann Lee", "3 00"), ("Owen Carr", "12")]
+    page = [(30 * column, y, row[column]) for column in (0, 1) for y, row in enumerate(rows) if row[column]]
+    assert open_document(hocr(page)).text.splitlines() == [f"{name:30}{paid}".rstrip() for name, paid in rows]
+
+
 def test_an_index_in_two_columns_is_still_read_down(hocr):
     names = [f"{letter}{name}" for letter in "BD" for name in ("ale", "ash", "ell", "ench", "ott", "unn")]
     page = [(30 * (at // 6), at % 6, f"{name:12}{at + 10}") for at, name in enumerate(names)]
