@@ -25,6 +25,8 @@ CROSSING = 0.1
 """The share of rows that may run across a gutter, as a heading does."""
 LONG = 22
 """A page with two columns of cells this long is running text."""
+PROSE_BEFORE, PROSE_AFTER = 8, 25
+"""So many long lines outside a table make a column of the page. It takes more on the right, where remarks wrap."""
 ALIKE = 0.15
 """Columns whose shares of digits differ by less are of one kind."""
 INDENT = 1.5
@@ -73,13 +75,21 @@ def _is_table(columns: list[list[str]]) -> bool:
     return not any(np.abs(digits[period:] - digits[:-period]).max() < ALIKE for period in periods)
 
 
-def _table(words: list[str], left: Numbers, right: Numbers, lines: list[list[Indexes]]) -> Table | None:
-    """`lines` has the words of each cell of each line."""
+def _parts_prose(gutter: float, prose: Numbers) -> bool:
+    """Whether a gutter is the page's own, with a column of running text on both sides or on one."""
+    before, after = np.count_nonzero(prose[:, 1] < gutter), np.count_nonzero(prose[:, 0] > gutter)
+    across = len(prose) - before - after
+    alone = before >= max(PROSE_BEFORE, 3 * across) or after >= max(PROSE_AFTER, 3 * across)
+    return bool(alone or min(before, after) >= max(LEAST_ROWS, across))
+
+
+def _table(words: list[str], left: Numbers, right: Numbers, lines: list[list[Indexes]], prose: Numbers) -> Table | None:
+    """`lines` has the words of each cell of each line. `prose` has both ends of the page's other long cells."""
     rows = [line for line in lines if len(line) > 1]
     solid = [[word for word in cell.tolist() if words[word] not in RULES] for line in rows for cell in line]
     firsts, lasts = np.array([(cell[0], cell[-1]) for cell in solid if cell] or [(0, 0)]).T
     gutters = _gutters(left[firsts], right[lasts], len(rows))
-    if not len(gutters):
+    if not len(gutters) or any(_parts_prose(gutter, prose) for gutter in gutters):
         return None
     whole = [np.concatenate(line) for line in lines]
     cells: list[list[tuple[int, str]]] = [[] for _ in range(len(gutters) + 1)]
@@ -116,8 +126,11 @@ def tables_in(words: list[str], left: Numbers, right: Numbers, heights: Numbers)
     is_row, last_cells = counts >= LEAST_COLUMNS, cell_firsts[counts.cumsum() - 1]
     for at in np.flatnonzero(counts == 2).tolist():
         is_row[at] = all(_FIGURE.fullmatch(words[word]) for word in order[last_cells[at] : firsts[at + 1]])
+    ends = np.column_stack([left[order[cell_firsts]], np.maximum.reduceat(right[order], cell_firsts)])
+    is_long, cell_lines = ends[:, 1] - ends[:, 0] >= LONG, line[order[cell_firsts]]
     for first, last in _bands(counts, is_row):
+        prose = ends[is_long & ((cell_lines < first) | (cell_lines > last))]
         spans = (slice(firsts[at], firsts[at + 1]) for at in range(first, last + 1))
         lines = [np.split(order[span], np.flatnonzero(opens[span])[1:]) for span in spans]
-        if table := _table(words, left, right, lines):
+        if table := _table(words, left, right, lines, prose):
             yield table

@@ -45,6 +45,13 @@ def test_names_and_figures_that_an_engine_read_as_two_columns_are_rows(hocr):
     assert open_document(hocr(page)).text.splitlines() == [f"{name:30}{paid}".rstrip() for name, paid in rows]
 
 
+def test_a_table_in_one_column_of_a_page_takes_nothing_from_the_next(hocr):
+    notice = [(0, y, "The following persons came ashore from the brig, and were") for y in (0, 1, 2, 3, 14, 15, 16, 17)]
+    beside = [(66, y, f"Sale of timber on the common, lot {y}, by order") for y in range(18)]
+    text = open_document(hocr([*notice[:4], *((x, y + 5, cell) for x, y, cell in CELLS), *notice[4:], *beside])).text
+    assert text.rindex("brig") < text.index("Sale")
+
+
 def test_an_index_in_two_columns_is_still_read_down(hocr):
     names = [f"{letter}{name}" for letter in "BD" for name in ("ale", "ash", "ell", "ench", "ott", "unn")]
     page = [(30 * (at // 6), at % 6, f"{name:12}{at + 10}") for at, name in enumerate(names)]
