@@ -27,7 +27,7 @@ class Named(NamedTuple):
 
 
 def find_people(graphs: LoadedGraphs, graph: str, words: str) -> list[Named]:
-    """Those whose name, surname and years have words that begin like these. Whole words first, then in text order."""
+    """Those whose name, surname and years have words that begin like these. Whole words first, then the dated."""
     entry, text, naming = graphs.entry(graph), graphs.document(graph).text, graphs.naming(graph)
     mentions = {
         field[1:3]: naming.record_iri(entry.document, entry.shape, stored.record.start, field.path.rpartition(".")[0])
@@ -44,7 +44,14 @@ def find_people(graphs: LoadedGraphs, graph: str, words: str) -> list[Named]:
             name = row["corrected"] or clean(text[slice(*span)])
             known = _words(" ".join(str(part or "") for part in (name, *map(person.get, _SEARCHED))))
             if all(any(word.startswith(begun) for word in known) for begun in wanted):
-                found.append((not wanted <= known, span, Named(name, span, mentions[span], person["person"])))
+                found.append(
+                    (
+                        not wanted <= known,
+                        not person["birth"],
+                        span,
+                        Named(name, span, mentions[span], person["person"]),
+                    )
+                )
     return [named for *_, named in sorted(found)]
 
 
