@@ -65,8 +65,10 @@ export class TieTeacher {
     const { question, keys } = this;
     const [, title, stake] = question.wording.match(/^(.*\?) (.*)$/s);
     const buttons = [keyButton("Yes", "1", keys), keyButton("No", "2", keys), keyButton("Skip", "s", this.app.keys)];
+    const isStacked = $("#beside").offsetTop > $("#viewer").offsetTop;
+    const places = isStacked ? ["above", "below"] : ["on the left", "on the right"];
     const sides = SIDES[question.kind]?.map((side, at) =>
-      h("p", {}, h("b", {}, `${side}, on the ${at ? "right" : "left"}: `), this.about[at] || "no fact is sure yet"),
+      h("p", {}, h("b", {}, `${side}, ${places[at]}: `), this.about[at] || "no fact is sure yet"),
     );
     return [head(title, h("p", { class: "stake" }, stake), null, buttons), sides ?? this.#dateForm()];
   }
