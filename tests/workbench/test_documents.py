@@ -1,5 +1,6 @@
 """Adding books, and what the page says of each."""
 
+import pytest
 from playwright.sync_api import expect
 
 from kgplugin import Shape
@@ -93,3 +94,17 @@ def test_a_form_that_no_document_has_is_removed(user, sample):
     user.drop("book.txt", "1. Ezra Moss")
     expect(user.page.get_by_role("radio", name="A form of your own")).to_have_count(1)
     assert user.kg.shapes() == ["ship"]
+
+
+@pytest.mark.parametrize("file", ["directories/bottin1-1837.txt"])
+def test_a_text_that_is_no_family_history_gives_nobody_and_is_offered_another_form(user, corpus, file):
+    user.add(corpus / file)
+    expect(user.page.locator(".notice")).to_contain_text("does not look like a family history")
+    assert user.rows("people") == []
+    if "directories" in file:
+        user.click("Read it as a directory")
+    else:
+        user.click("Build a form for it")
+        user.page.keyboard.type("Work\n")
+    user.page.wait_for_selector("#prompt")
+    assert [entry.shape for entry in user.kg.graphs()] == ["directory" if "directories" in file else "work"]

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
 SAMPLE = 12_000
 """Characters, from the middle of the text."""
-LEAST_SHARE = 0.5
+LEAST_SHARE = 0.35
 """Of the sample, that must be in sure values."""
 
 

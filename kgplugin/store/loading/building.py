@@ -13,7 +13,7 @@ from kgplugin.collecting import without_collecting
 from kgplugin.documents import Document, Source, open_document
 from kgplugin.examples import Example
 from kgplugin.facts import Clash, Naming, graph_of
-from kgplugin.readers import reader_for
+from kgplugin.readers import reader_for, reader_type
 from kgplugin.records import Reading
 from kgplugin.resources import release_digest
 from kgplugin.shapes import Shape
@@ -121,7 +121,7 @@ def opened(recipe: Recipe, file: Path | Document) -> Document:
 def read(document: Document, shape: Shape, examples: Sequence[Example], plugins: Plugins) -> Reading:
     reader = reader_for(document, shape, [*pruned_examples(examples, shape)])
     reading = pruned_reading(reader.read(document.text), shape)
-    if all(example.document != document.hash for example in examples):
+    if reader_type(shape).bundled(shape) and all(example.document != document.hash for example in examples):
         reading = doubted_if_unlike(document.text, reading)
     return replace(reading, records=tuple(plugins.revise_records(document, shape, reading.records)))
 

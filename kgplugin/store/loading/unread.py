@@ -6,20 +6,22 @@ from dataclasses import replace
 from kgplugin.records import SURE, Reading
 
 MOST_NAMED = 5
+UNSURE = 0.5
 _OTHER_SHAPE = "choose another with --shape, or teach a record of it"
 MOSTLY = 0.6
 """The share of the values that must be in unread stretches, for the rest to be taken for chance."""
 
 
 def doubted_if_unlike(text: str, reading: Reading) -> Reading:
-    """If the reader is out of its depth nearly everywhere, the whole text is unread, and no guess is sure."""
+    """If a trained reader is sure of nothing, or is out of its depth nearly everywhere, the whole text is unread."""
     edges = [edge for span in reading.unread for edge in span]
     starts = [field.start for record in reading.records for field in record.fields] if edges else []
-    if sum(bisect_right(edges, start) % 2 for start in starts) <= MOSTLY * len(starts):
+    is_sure = any(field.confidence >= SURE for record in reading.records for field in record.fields)
+    if is_sure and sum(bisect_right(edges, start) % 2 for start in starts) <= MOSTLY * len(starts):
         return reading
     records = []
     for record in reading.records:
-        fields = tuple(field._replace(confidence=min(field.confidence, SURE / 2)) for field in record.fields)
+        fields = tuple(field._replace(confidence=min(field.confidence, UNSURE)) for field in record.fields)
         records.append(record._replace(fields=fields))
     return replace(reading, records=tuple(records), unread=((0, len(text)),))
 
