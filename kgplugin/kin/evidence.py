@@ -45,10 +45,12 @@ def _names(observation: Observation) -> list[Citation]:
 
 
 def quotation(cited: Citation, end: int | None = None) -> Quotation:
-    """The cited words, or all from there to `end`, among whole words of their record."""
+    """The cited words, or all from there to `end`, among whole words of their record or line."""
     text, start, end = cited.book.text, cited.start, end or cited.end
-    record = cited.book.record_at(start)
-    first, last = (record.start, max(end, record.end)) if record else (start, end)
+    if record := cited.book.record_at(start):
+        first, last = record.start, max(end, record.end)
+    else:  # as in the lead-in of a list
+        first, last = text.rfind("\n", 0, start) + 1, end + len(text[end : end + 2 * AROUND].partition("\n")[0])
     before = text[max(first, start - AROUND) : start].rpartition(MASK)[2]
     after = text[end : min(last, end + AROUND)].partition(MASK)[0]
     if opens := start - len(before) > first:

@@ -10,6 +10,7 @@ from kgplugin.kin.observations import Citation
 from kgplugin.kin.terms import CHILD, PARENT, SPOUSE, chain_term, step_term
 from kgplugin.kin.ties import Ties, Who
 from kgplugin.kin.tree import Person
+from kgplugin.kin.wording import with_years
 from kgplugin.store import KnowledgeGraph
 
 Path = list[tuple[str, Who]]
@@ -39,8 +40,10 @@ class Relationship(NamedTuple):
     doubts: list[str]
 
     def __str__(self) -> str:
-        sentence = f"{self.second.name} is {self.first.name}’s {self.term}"
-        return sentence + (", by marriage." if self.by_marriage and len(self.steps) > 1 else ".")
+        first, second = self.first.name, self.second.name
+        if first == second:
+            first, second = with_years(self.first), with_years(self.second)
+        return f"{second} is {first}’s {self.term}."
 
 
 def relationships(kg: KnowledgeGraph, first: str, second: str) -> list[Relationship]:

@@ -79,7 +79,9 @@ class Person(Observed):
 
     @property
     def name(self) -> str:
-        return " ".join(filter(None, self.name_parts)) or "Unnamed"
+        """A dash stands for a first name that is not known."""
+        parts = self.name_parts
+        return " ".join(filter(None, parts if parts.title or parts.given else ["——" * any(parts), *parts])) or "Unnamed"
 
     @property
     def index_key(self) -> tuple[bool, str, str]:

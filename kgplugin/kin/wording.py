@@ -9,6 +9,7 @@ from kgplugin.kin.tree import BAPTISM, BIRTH, BURIAL, DEATH, Observed, Person, b
 
 MONTHS = ["January", "February", "March", "April", "May", "June"]
 MONTHS += ["July", "August", "September", "October", "November", "December"]
+_ADVERBS = ("probably", "possibly", "perhaps")
 
 
 class Event(NamedTuple):
@@ -39,7 +40,9 @@ def event_of(observed: Observed, properties: tuple[str, str]) -> Event:
 def hedged(fact: Fact, words: str) -> str:
     """With the book's doubt, unless it also prints the value without one."""
     hedges = [cited.hedge for cited in fact.citations]
-    return f"{words} ({hedges[0]})" if hedges and all(hedges) else words
+    if not (hedges and all(hedges)):
+        return words
+    return f"{hedge} {words}" if (hedge := hedges[0].lower()) in _ADVERBS else f"{words} ({hedges[0]})"
 
 
 def remarks_on(what: str, facts: Sequence[Fact], disagreement: bool = True) -> list[str]:

@@ -54,7 +54,7 @@ def test_nothing_of_the_living_is_written(library, modern, version):
         (f"{{Name:Ann Lee}}, {born(170)}\n  {{Name:Eli}}\n    {{Name:Asa}}", 2),
         (f"{{Name:Ann Lee}}\n  {{Name:Eli}}, {born(160)}\n  {{Name:Asa}}", 3),
         (f"{{Name:Eli Lee}}, d. {{Death.Date:{NOW - 120}}}\n  {{Name:Asa}}", 2),
-        (f"{{Name:Eli Lee}}, {born(300)}\n  {{Name:Asa}}, {born(30)}", 0),
+        (f"{{Name:Eli Lee}}, {born(300)}\n  {{Name:Asa}}, {born(30)}", 1),
         (f"{{Name:Eli Lee}}, {born(300)}\n  {{Name:Ann}}, {born(270)}\n  {{Name:Asa}}, {born(30)}", 2),
         (f"{{Name:Eli Lee}}, {born(300)}\n  {{Name:Asa}}, m. {{Marriage.Date:{NOW - 30}}}", 1),
     ],

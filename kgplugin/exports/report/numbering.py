@@ -1,6 +1,7 @@
 """Register numbering: generation by generation, each descendant who has children gets the next number."""
 
 from kgplugin.exports.gedcom.living import Privacy
+from kgplugin.facts import place_in_book
 from kgplugin.kin.tree import Family, Person
 
 _NUMERALS = ((100, "c"), (90, "xc"), (50, "l"), (40, "xl"), (10, "x"), (9, "ix"), (5, "v"), (4, "iv"), (1, "i"))
@@ -17,7 +18,7 @@ class Numbering:
         line = [founder]
         for person in line:
             if generations is None or self.generation[person] <= generations:
-                for family in person.partner_in:
+                for family in with_children(person):
                     self.listed_under.setdefault(family, person)
                     for child in (child for child in family.children if child not in self.generation):
                         self.generation[child], self.parent[child] = self.generation[person] + 1, person
@@ -35,6 +36,14 @@ class Numbering:
         while person in self.parent:
             found.append(person := self.parent[person])
         return found
+
+
+def with_children(person: Person) -> list[Family]:
+    """By marriage or, where one book lists all their eldest, in its order: the mother of the first may be unknown."""
+    eldest = {family: family.children[0].observations[0] for family in person.partner_in if family.children}
+    if len({seen.book for seen in eldest.values()}) > 1:
+        return [*eldest]
+    return sorted(eldest, key=lambda family: place_in_book(eldest[family].iri))
 
 
 def roman(number: int) -> str:

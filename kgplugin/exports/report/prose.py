@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from kgplugin.exports.gedcom.living import Privacy
 from kgplugin.exports.report.notes import Note, Notes
-from kgplugin.exports.report.numbering import Numbering, roman
+from kgplugin.exports.report.numbering import Numbering, roman, with_children
 from kgplugin.facts.kinship.people import NAME
 from kgplugin.facts.names import FEMALE, MALE
 from kgplugin.kin.evidence import tie_between
@@ -148,10 +148,10 @@ class Writer:
         told = ((brief if short else verb, self._event(person, event, noun)) for event, noun, verb, brief in EVENTS)
         return [f"{verb} {words}" for verb, words in told if words]
 
-    def _values(self, person: Person, property: str) -> list[str]:
+    def _values(self, person: Person, property: str, before: str = "") -> list[str]:
         groups = [*alike(person.facts(property))]
         self._cited += (cited for facts in groups for fact in facts for cited in fact.citations)
-        return [hedged(facts[0], facts[0].value) for facts in groups]
+        return [hedged(facts[0], before + facts[0].value) for facts in groups]
 
     def _parents(self, person: Person) -> Text:
         """As in "daughter of A and B"."""
@@ -168,9 +168,9 @@ class Writer:
         if events := self._events(person):
             text += ["," * bool(parents), f" {_listed(events)}"]
         text += [".", *self._note()]
-        homes, trades = self._values(person, RESIDENCE), self._values(person, OCCUPATION)
+        homes, trades = self._values(person, RESIDENCE, "at "), self._values(person, OCCUPATION)
         if homes:
-            text.append(f" {_pronoun(person)} lived at {_listed(homes, '; ')}.")
+            text.append(f" {_pronoun(person)} lived {_listed(homes, '; ')}.")
         if trades:
             text.append(f" {'Occupations' if trades[1:] else 'Occupation'}: {'; '.join(trades)}.")
         return text + self._note()
@@ -210,14 +210,14 @@ class Writer:
         for wedding, spouse in self._weddings(person):
             text = [f"{_pronoun(person)} married", *self._spouse(spouse, wedding), ".", *self._note()]
             if spouse and spouse not in self._numbering.generation:
-                homes = self._values(spouse, RESIDENCE)
-                if told := self._events(spouse) + [f"lived at {_listed(homes, '; ')}"] * bool(homes):
+                homes = self._values(spouse, RESIDENCE, "at ")
+                if told := self._events(spouse) + [f"lived {_listed(homes, '; ')}"] * bool(homes):
                     text += [f" {spouse.name_parts.given or spouse.name} {_listed(told)}.", *self._note()]
             yield text
 
     def _lists(self, person: Person) -> Iterator[Children]:
         numbering, count = self._numbering, 0
-        for family in person.partner_in:
+        for family in with_children(person):
             children = [child for child in family.children if child in numbering.generation]
             if not children:
                 continue
@@ -258,7 +258,7 @@ class Writer:
         self._cite_name(child)
         clauses: list[Text] = [[event] for event in self._events(child, short=True)]
         clauses += (["m.", *self._spouse(spouse, wedding, short=True)] for wedding, spouse in self._weddings(child))
-        clauses += ([f"lived at {home}"] for home in self._values(child, RESIDENCE))
+        clauses += ([f"lived {home}"] for home in self._values(child, RESIDENCE, "at "))
         clauses += ([trade] for trade in self._values(child, OCCUPATION))
         for place, clause in enumerate(clauses):
             text += ["; " if place else ", ", *clause]
