@@ -73,7 +73,8 @@ def _opened(output: str | Path | BinaryIO) -> AbstractContextManager[BinaryIO]:
 
 
 def _write(selection: "Selection", format: str, output: BinaryIO, include_living: bool) -> Summary:
-    from kgplugin.exports.gedcom import count_living, write_gedcom
+    from kgplugin.exports.gedcom import write_gedcom
+    from kgplugin.exports.trees import count_living
     from kgplugin.store import dumps
 
     if format in ("gedcom", "gedcom7"):

@@ -1,7 +1,9 @@
 """What is to be exported: some graphs of a store, whole, or as far as they are checked or of one branch."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
+from itertools import chain, pairwise
 
 from kgplugin.errors import InputError
 from kgplugin.exports.branch import branch_part
@@ -18,10 +20,12 @@ from kgplugin.store.links import LINKER, current_links, links_are_outdated
 class Selection:
     def __init__(self, kg: KnowledgeGraph, graphs: Iterable[str] | str | None, only_checked: bool) -> None:
         self.kg, self.only_checked = kg, only_checked
-        self.entries = self._chosen = kg.graphs(graphs)
+        self.chosen = kg.graphs(graphs)
+        self.entries = self.chosen
+        """Those of the chosen graphs that have something of the branch."""
         self._counts: dict[Entry, tuple[int, int]] = {}
         """Of the records that were taken, and of those left out as unchecked."""
-        self.founder: Who | None = None
+        self.founder: Who = frozenset()
         self.generations: int | None = None
         self.branch: frozenset[str] | None = None
         """The observations of the people to whom it is limited."""
@@ -36,21 +40,12 @@ class Selection:
         if not self.documents:
             raise InputError("nobody of this branch is in the books that were chosen")
 
-    def with_linked_books(self) -> "Selection":
-        """The whole of its books, and of those that links join to them: all that can show someone to be dead."""
-        books: dict[str, set[str | None]] = {}
-        for observation, person in self.reconstructions.items() if self.branch else ():
-            books.setdefault(person, set()).add(document_of(observation))
-        joined, groups = {entry.document for entry in self.documents}, set(map(frozenset, books.values()))
-        while more := {book for group in groups if group & joined for book in group if book} - joined:
-            joined |= more
-        graphs = [entry.graph for entry in self._chosen if entry.document in joined]
-        return Selection(self.kg, graphs, self.only_checked) if self.branch else self
-
     def holds(self, observation: str) -> bool:
         return self.branch is None or observation in self.branch
 
     def people_of(self, tree: Tree) -> list[Person]:
+        if self.branch is None:
+            return tree.people
         return [person for person in tree.people if any(self.holds(seen.iri) for seen in person.observations)]
 
     @property
@@ -78,10 +73,18 @@ class Selection:
         checked = {stored.record.start for stored in self.kg.records(entry.graph) if stored.checked}
         return checked_part(self.kg.backend.nquads(entry.graph), self.assembly(entry), checked) if checked else b""
 
+    def read_ahead(self, entries: list[Entry]) -> Generator[bytes, None, None]:
+        """The N-Quads of each. The store reads the next on another core, while the caller works on this one."""
+        with ThreadPoolExecutor(1) as reader:
+            asked = (reader.submit(self.nquads, entry) for entry in entries)
+            for graph, _next in pairwise(chain(asked, [None])):
+                assert graph
+                yield graph.result()
+
     def graphs(self) -> Iterator[bytes]:
         """The N-Quads of each graph in turn. Nobody has checked what a job made."""
-        for entry in self.documents if self.only_checked else self.entries:
-            yield self.nquads(entry) if self.branch is None else branch_part(self.nquads(entry), self.branch)
+        for nquads in self.read_ahead(self.documents if self.only_checked else self.entries):
+            yield nquads if self.branch is None else branch_part(nquads, self.branch)
 
     @cached_property
     def links(self) -> Entry | None:
@@ -98,9 +101,12 @@ class Selection:
     def has_outdated_links(self) -> bool:
         return self.links is not None and links_are_outdated(self.kg.backend, self.links)
 
-    def summary(self) -> Summary:
+    def summary(self, documents: list[Entry] | None = None) -> Summary:
+        """Of the records of these documents, or else of all."""
+        documents = self.documents if documents is None else documents
         if not self.only_checked and self.branch is None:
-            return Summary(sum(entry.records for entry in self.documents))
-        for entry in set(self.documents) - self._counts.keys():
+            return Summary(sum(entry.records for entry in documents))
+        for entry in set(documents) - self._counts.keys():
             self.records(entry)
-        return Summary(sum(taken for taken, _ in self._counts.values()), sum(left for _, left in self._counts.values()))
+        counts = [self._counts[entry] for entry in documents]
+        return Summary(sum(taken for taken, _ in counts), sum(left for _, left in counts))

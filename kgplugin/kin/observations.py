@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
@@ -11,7 +11,7 @@ from typing import NamedTuple
 from kgplugin.documents import Document, Source, clean
 from kgplugin.facts import Date, Name, pages_of, parse_date, place_in_book, title_of
 from kgplugin.facts.kinship.people import EVENT, NAME, OBSERVATION, PARENT, SURNAME
-from kgplugin.kin.statements import Evidence, Statements
+from kgplugin.kin.statements import Statements
 from kgplugin.languages import plain
 from kgplugin.shapes import Blank, Form, Shape
 from kgplugin.shapes.vocabulary import KG, SDO, local_name
@@ -157,38 +157,39 @@ class Observer:
 
     def _facts(self, iri: str, blanks: Blanks) -> dict[str, list[Fact]]:
         facts: dict[str, list[Fact]] = {}
-        for property, (label, blank) in blanks.items():
-            if not (values := self._graph.texts(iri, property)):
-                continue
+        about = self._graph.about(iri)
+        for property in filter(about.__contains__, blanks):
+            label, blank = blanks[property]
             if blank.form:  # a nested blank that the user added to the form
                 inner = _blanks([blank.form], f"{label}.", nested=False)
-                groups = (self._facts(thing, inner).values() for thing in sorted(values, key=place_in_book))
+                groups = (self._facts(thing, inner).values() for thing in sorted(about[property], key=place_in_book))
                 facts[property] = [fact for group in groups for found in group for fact in found]
             else:
-                facts[property] = [*self._values(iri, property, label, blank)]
+                facts[property] = self._values(iri, property, label, blank)
         return facts
 
-    def _values(self, iri: str, property: str, label: str, blank: Blank) -> Iterator[Fact]:
+    def _values(self, iri: str, property: str, label: str, blank: Blank) -> list[Fact]:
         """A printing that gives none of the values is cited under the first."""
         values: dict[str, list[Citation]] = {text: [] for text in self._graph.texts(iri, property)}
         first = next(iter(values.values()))
         for evidence in self._graph.evidence(iri, property):
-            values.get(evidence.says, first).append(self._cited(evidence))
-        for value, citations in sorted(values.items(), key=lambda pair: pair[1][0].start if pair[1] else 0):
-            qualifier = self._graph.text(iri, blank.qualifier) if blank.qualifier else ""
+            values.get(evidence.says, first).append(self._cite(*evidence))
+        qualifier, facts = self._graph.text(iri, blank.qualifier) if blank.qualifier else "", []
+        for value, citations in values.items():
             date = _date(value, qualifier, citations) if blank.is_date else None
-            yield Fact(label, local_name(value) if blank.choices and "://" in value else value, citations, date)
+            facts.append(Fact(label, local_name(value) if blank.choices and "://" in value else value, citations, date))
+        return sorted(facts, key=lambda fact: fact.citations[0].start if fact.citations else 0) if facts[1:] else facts
 
-    def _cited(self, evidence: Evidence) -> Citation:
-        start, end, inferred, says, hedge, corrected_by = evidence
-        cited = self._cite(start, end)
+    def _cite(
+        self, start: int, end: int, inferred: bool = False, says: str = "", hedge: str = "", corrected_by: str = ""
+    ) -> Citation:
+        document = self._document
+        page = (document.pages and pages_of(document, start, end)) or f"line {bisect_right(self._lines, start) + 1}"
         if corrected_by and inferred:  # the user supplied it, and the span is just the record
-            return cited._replace(quote="", corrected_by=corrected_by)
-        return Citation(*cited[:5], inferred, hedge, corrected_by, says)
-
-    def _cite(self, start: int, end: int) -> Citation:
-        page = pages_of(self._document, start, end) or f"line {bisect_right(self._lines, start) + 1}"
-        return Citation(self._book, start, end, page, clean(self._document.text[start:end]))
+            return Citation(self._book, start, end, page, "", corrected_by=corrected_by)
+        return Citation(
+            self._book, start, end, page, clean(document.text[start:end]), inferred, hedge, corrected_by, says
+        )
 
 
 def _blanks(forms: list[Form], above: str = "", nested: bool = True) -> Blanks:

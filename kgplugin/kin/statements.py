@@ -1,11 +1,15 @@
 """A graph, or part of a store, in memory, by subject, with the spans that each value was read from."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
+
+import pyoxigraph as ox
 
 from kgplugin.facts import INFERRED, READ, span_of
 from kgplugin.shapes.vocabulary import KG, TYPE
-from kgplugin.store.backends.backend import quads_of
+
+GIVES, PRINTED, HEDGE = KG + "gives", KG + "printed", KG + "hedge"
 
 
 class Evidence(NamedTuple):
@@ -24,9 +28,9 @@ class Statements:
     """Stores return quads in any order, so whatever comes out of here is sorted."""
 
     def __init__(self, nquads: bytes = b"") -> None:
-        self._about: dict[str, dict[str, list[Any]]] = {}
+        self._about: dict[str, dict[str, list[str]]] = {}
         self._spans: dict[str, dict[str, list[tuple[str, bool]]]] = {}
-        quads: Iterator[Any] = quads_of(nquads)
+        quads: Iterator[Any] = ox.parse(nquads, ox.RdfFormat.N_QUADS, lenient=True)  # a store wrote them
         self.add((quad.subject.value, quad.predicate.value, quad.object.value) for quad in quads)
 
     def add(self, triples: Iterable[tuple[str, str, str]]) -> None:
@@ -42,6 +46,10 @@ class Statements:
     def subjects(self, property: str) -> list[str]:
         return sorted(subject for subject, about in self._about.items() if property in about)
 
+    def about(self, subject: str) -> Mapping[str, Sequence[str]]:
+        """By property, the values in no order."""
+        return self._about.get(subject, {})
+
     def texts(self, subject: str, property: str) -> Sequence[str]:
         """Each value's lexical form or IRI."""
         values = about.get(property, ()) if (about := self._about.get(subject)) else ()
@@ -56,26 +64,28 @@ class Statements:
         return sorted({span for held in self._spans.get(subject, {}).values() for span, _ in held})
 
     def text(self, subject: str, property: str) -> str:
-        return values[0] if (values := self.texts(subject, property)) else ""
+        return min(values) if (about := self._about.get(subject)) and (values := about.get(property)) else ""
 
     def evidence(self, subject: str, property: str) -> list[Evidence]:
         """In the order of the text."""
-        return sorted(self._evidence(subject, property))
-
-    def _evidence(self, subject: str, property: str) -> Iterator[Evidence]:
+        found = []
         for span, inferred in self._spans.get(subject, {}).get(property, ()):
             if not (place := span_of(span)):
                 continue
             says = hedge = by = ""
-            if span in self._about:
+            if about := self._about.get(span):
                 # One span may serve several things, so what it gives counts only where this thing has that value.
-                says = min({*self.texts(span, KG + "gives")} & {*self.texts(subject, property)}, default="")
-                by = says and self.text(span, KG + "correctedBy")
-                says = says or ("" if inferred else self.text(span, KG + "printed"))
-                hedge = self.text(span, KG + "hedge")
-            yield Evidence(place[1], place[2], inferred, says, hedge, by)
+                if GIVES in about:
+                    says = min({*about[GIVES]} & {*self.texts(subject, property)}, default="")
+                    by = says and self.text(span, KG + "correctedBy")
+                says = says or ("" if inferred else self.text(span, PRINTED))
+                hedge = self.text(span, HEDGE)
+            found.append(Evidence(place[1], place[2], inferred, says, hedge, by))
+        found.sort()
+        return found
 
 
+@lru_cache(maxsize=1024)
 def cited_property(predicate: str) -> tuple[str, bool] | None:
     """For a predicate that ties a span to a thing: the property, and whether it was inferred."""
     if predicate.startswith(READ):

@@ -23,7 +23,13 @@ RESIDENCE, OCCUPATION = SDO + "homeLocation", SDO + "hasOccupation"
 class Observed:
     observations: list[Observation] = field(default_factory=list)
 
-    def facts(self, property: str) -> list[Fact]:
+    @property
+    def properties(self) -> set[str]:
+        return {property for seen in self.observations for property in seen.facts}
+
+    def facts(self, property: str) -> Sequence[Fact]:
+        if len(self.observations) == 1:
+            return self.observations[0].facts.get(property, ())
         return [fact for seen in self.observations for fact in seen.facts.get(property, ())]
 
     def dates(self, *events: tuple[str, str]) -> list[Date]:
@@ -51,6 +57,8 @@ class Person(Observed):
     @property
     def spellings(self) -> list[tuple[Name, list[Observation]]]:
         """Each among the books, case and punctuation aside. First a corrected one, or else the best attested."""
+        if len(self.observations) == 1:
+            return [(self.observations[0].name, self.observations)]
         groups: dict[tuple[str, str], list[Observation]] = {}
         for seen in self.observations:
             groups.setdefault((folded(seen.name.given), folded(seen.name.surname)), []).append(seen)
@@ -136,6 +144,11 @@ class Tree:
                 person.partner_in.sort(key=lambda family: family.dates(WEDDING)[0].iso())
         self.families = [*self._families.values()]
 
+    def dissolve(self) -> None:
+        """Cut the ties, whose circles would keep it in memory until the collector had walked through all of it."""
+        for family in self.families:
+            family.partners, family.children = (), []
+
     def has(self, observations: Iterable[str]) -> bool:
         return bool(self._found(observations))
 
@@ -208,7 +221,7 @@ def alike(facts: Iterable[Fact]) -> Iterable[list[Fact]]:
     return groups.values()
 
 
-def disagreeing(facts: list[Fact]) -> list[str]:
+def disagreeing(facts: Sequence[Fact]) -> list[str]:
     """The printings that cannot mean the value that was chosen, in quotation marks."""
     chosen, found = best(facts), dict[str, None]()
     for fact in facts:

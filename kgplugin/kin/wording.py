@@ -51,7 +51,7 @@ def remarks_on(what: str, facts: Sequence[Fact], disagreement: bool = True) -> l
     remarks = [f"The {what} was corrected by {one.corrected_by}." for one in cited if one.corrected_by]
     if cited and not remarks and all(one.inferred for one in cited):
         remarks.append(f"The {what} is inferred.")
-    if disagreement and facts and (others := disagreeing([*facts])):
+    if disagreement and facts and (others := disagreeing(facts)):
         remarks.append(f"The {what} is also given as {' and as '.join(f'“{other[1:-1]}”' for other in others)}.")
     return remarks
 

@@ -1,8 +1,6 @@
 """GEDCOM's syntax, which is where 5.5.1 and 7 differ most: lengths, continuation, the at sign and dates."""
 
 import re
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 from kgplugin.facts import Date
 
@@ -19,47 +17,58 @@ _PIECE = re.compile(rf".{{{LONGEST // 2},{LONGEST}}}(?<! )(?! )|.{{1,{LONGEST}}}
 """Readers strip spaces at the ends of lines, so 5.5.1 breaks a long text inside a word."""
 
 
-class Line(NamedTuple):
-    tag: str
-    text: str = ""
-    under: Sequence["Line"] = ()
-    pointer: str = ""
-    """On a record, its own id. On any other line, the id of the record that it points to."""
+class Lines:
+    """Text that is written a line at a time, each with its level."""
 
+    def __init__(self, seven: bool) -> None:
+        self._seven, self._written = seven, list[str]()
 
-def written(line: Line, seven: bool, level: int = 0) -> Iterator[str]:
-    tag, text, under, pointer = line
-    if pointer:
-        yield f"{level} {tag} @{pointer}@\n" if level else f"0 @{pointer}@ {tag}\n"
-    elif not (text := " ".join(_BANNED.sub(" ", text).split())):
-        yield f"{level} {tag}\n"
-    elif seven:
-        yield f"{level} {tag} {'@' * text.startswith('@')}{text}\n"
-    else:
-        pieces = _PIECE.findall(text) if tag in CONTINUED else [cut(text, SHORTER.get(tag, LONGEST))]
-        for index, piece in enumerate(pieces):
-            yield f"{f'{level + 1} CONC' if index else f'{level} {tag}'} {piece.replace('@', '@@')}\n"
-    for inner in under:
-        yield from written(inner, seven, level + 1)
+    def take(self) -> bytes:
+        """All that was written since the last time."""
+        written, self._written = self._written, []
+        return "".join(written).encode()
+
+    def record(self, tag: str, id: str) -> None:
+        self._written.append(f"0 @{id}@ {tag}\n")
+
+    def pointer(self, level: int, tag: str, id: str) -> None:
+        self._written.append(f"{level} {tag} @{id}@\n")
+
+    def add(self, level: int, tag: str, text: str = "") -> None:
+        if not (text := text and " ".join((text if text.isprintable() else _BANNED.sub(" ", text)).split())):
+            self._written.append(f"{level} {tag}\n")
+        elif self._seven:
+            self._written.append(f"{level} {tag} {'@' * text.startswith('@')}{text}\n")
+        else:
+            if len(text) > SHORTER.get(tag, LONGEST):
+                pieces = _PIECE.findall(text) if tag in CONTINUED else [cut(text, SHORTER.get(tag, LONGEST))]
+                text = f"\n{level + 1} CONC ".join(pieces)
+            self._written.append(f"{level} {tag} {text.replace('@', '@@')}\n")
+
+    def filled(self, level: int, **texts: str | None) -> None:
+        """A line for each tag that has a text."""
+        for tag, text in texts.items():
+            if text:
+                self.add(level, tag, text)
+
+    def date(self, level: int, date: Date | None, printed: str) -> None:
+        """Words that are no date go in as a phrase. Version 7 has no Old Style years, and keeps those so too."""
+        if date is None and self._seven:
+            self.add(level, "DATE")
+            self.add(level + 1, "PHRASE", printed)
+        elif date is None:
+            self.add(level, "DATE", f"({cut(re.sub('[()]', '', printed) or '?', SHORTER['DATE'] - 2)})")
+        elif date.until:
+            self.add(level, "DATE", f"BET {date.year} AND {date.until}")
+        else:
+            day = (
+                f"{QUALIFIERS.get(date.qualifier, '')} {date.day or ''} {MONTHS[date.month - 1] if date.month else ''}"
+            )
+            old_style = f"{day} {date.year - 1}/{date.year % 100:02}" if date.dual else ""
+            self.add(level, "DATE", old_style if old_style and not self._seven else f"{day} {date.year}")
+            if old_style and self._seven:
+                self.add(level + 1, "PHRASE", old_style)
 
 
 def cut(text: str, longest: int) -> str:
     return text if len(text) <= longest else f"{text[: longest - 3].rstrip()}..."
-
-
-def date_line(date: Date | None, printed: str, seven: bool) -> Line:
-    """Words that are no date go in as a phrase. Version 7 has no Old Style years, and keeps those as a phrase too."""
-    if date is None:
-        if seven:
-            return Line("DATE", "", [Line("PHRASE", printed)])
-        return Line("DATE", f"({cut(re.sub('[()]', '', printed) or '?', SHORTER['DATE'] - 2)})")
-    if date.until:
-        return Line("DATE", f"BET {date.year} AND {date.until}")
-    parts = [QUALIFIERS.get(date.qualifier), date.day, date.month and MONTHS[date.month - 1]]
-    plain, old_style = (
-        " ".join(str(part) for part in (*parts, year) if part)
-        for year in (date.year, f"{date.year - 1}/{date.year % 100:02}")
-    )
-    if not date.dual:
-        return Line("DATE", plain)
-    return Line("DATE", plain, [Line("PHRASE", old_style)]) if seven else Line("DATE", old_style)

@@ -2,14 +2,15 @@
 
 import re
 import uuid
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from itertools import chain
+from operator import attrgetter
 
 from kgplugin import __version__
 from kgplugin.documents import Source
-from kgplugin.exports.gedcom.lines import LONGEST, Line, cut, date_line
+from kgplugin.exports.gedcom.lines import LONGEST, Lines, cut
 from kgplugin.exports.gedcom.living import Privacy
-from kgplugin.facts import Name
 from kgplugin.facts.kinship.people import NAME, NUMBER, SEX, SURNAME
 from kgplugin.kin.observations import COUPLE, Book, Citation, Fact
 from kgplugin.kin.tree import (
@@ -30,8 +31,10 @@ from kgplugin.kin.tree import (
 from kgplugin.shapes.vocabulary import KG
 
 EVENTS = {"BIRT": BIRTH, "BAPM": BAPTISM, "DEAT": DEATH, "BURI": BURIAL}
+SEXES = {"Male": "M", "Female": "F"}
 PEDIGREES = {"adopted": re.compile(r"adopt|aangenomen|angenommen", re.I), "foster": re.compile(r"foster|pleeg", re.I)}
 
+_START = attrgetter("start")
 _PLACED = {NAME, NUMBER, SEX, SURNAME, KG + "childNumber", RESIDENCE, OCCUPATION, COUPLE, *WEDDING}
 _PLACED |= {KG + "generation", KG + "lineage"}
 _PLACED |= {property for event in EVENTS.values() for property in event}
@@ -39,143 +42,197 @@ _PLACED |= {property for event in EVENTS.values() for property in event}
 
 
 class Structures:
-    """Of the people who are not withheld, and the families that still say something without the others."""
+    """The records of one file. Trees that share no person are written one after another."""
 
-    def __init__(self, people: Iterable[Person], families: Iterable[Family], privacy: Privacy, seven: bool) -> None:
-        self._privacy, self._seven = privacy, seven
-        shown = (person for person in people if not privacy.withholds(person))
-        self.people = {person: f"I{number}" for number, person in enumerate(shown, 1)}
-        self.families = {family: f"F{number}" for number, family in enumerate(filter(self._is_shown, families), 1)}
+    def __init__(self, seven: bool) -> None:
+        self._seven, self._lines, self._privacy = seven, Lines(seven), Privacy()
         self._sources: dict[str, tuple[str, Source]] = {}
+        self._people: dict[Person, str] = {}
+        self._families: dict[Family, str] = {}
+        self.people = self.families = 0
+        """How many have been written."""
+
+    def header(self, note: str) -> bytes:
+        lines = self._lines
+        lines.add(0, "HEAD")
+        if self._seven:
+            lines.add(1, "GEDC")
+            lines.add(2, "VERS", "7.0")
+        lines.add(1, "SOUR", "kgplugin")
+        lines.add(2, "VERS", __version__)
+        if not self._seven:
+            lines.pointer(1, "SUBM", "U1")
+            lines.add(1, "GEDC")
+            lines.filled(2, VERS="5.5.1", FORM="LINEAGE-LINKED")
+            lines.add(1, "CHAR", "UTF-8")
+        lines.add(1, "NOTE", note)
+        if not self._seven:
+            lines.record("SUBM", "U1")
+            lines.add(1, "NAME", "Unknown")
+        return "\ufeff".encode() * self._seven + lines.take()
+
+    def tree(self, people: Iterable[Person], families: Iterable[Family], privacy: Privacy) -> tuple[bytes, bytes]:
+        """The people who are not withheld, and the families that still say something without the others."""
+        self._privacy, shown = privacy, (person for person in people if not privacy.withholds(person))
+        self._people = {person: f"I{number}" for number, person in enumerate(shown, self.people + 1)}
+        numbered = enumerate(filter(self._is_shown, families), self.families + 1)
+        self._families = {family: f"F{number}" for number, family in numbered}
+        self.people, self.families = self.people + len(self._people), self.families + len(self._families)
+        for person in self._people:
+            self._person(person)
+        individuals = self._lines.take()
+        for family in self._families:
+            self._family(family)
+        return individuals, self._lines.take()
+
+    def trailer(self) -> bytes:
+        """With the books that were cited."""
+        for id, source in self._sources.values():
+            self._lines.record("SOUR", id)
+            published = ", ".join(str(part) for part in (source.year, source.url) if part)
+            self._lines.filled(1, AUTH=source.author, TITL=source.title, PUBL=published)
+        self._lines.add(0, "TRLR")
+        return self._lines.take()
 
     def _is_open(self, family: Family) -> bool:
         """A marriage is a fact about both its partners."""
-        return all(partner in self.people for partner in family.partners) and not self._privacy.withholds(family)
+        return all(partner in self._people for partner in family.partners) and not self._privacy.withholds(family)
 
     def _is_shown(self, family: Family) -> bool:
-        shown = sum(member in self.people for member in family.members)
+        shown = sum(member in self._people for member in family.members)
         return shown > 1 or (self._is_open(family) and bool(family.observations))
 
-    def records(self, note: str) -> Iterator[Line]:
-        made_by = Line("SOUR", "kgplugin", [Line("VERS", __version__)])
-        if self._seven:
-            yield Line("HEAD", "", [Line("GEDC", "", [Line("VERS", "7.0")]), made_by, Line("NOTE", note)])
-        else:
-            form = Line("GEDC", "", [Line("VERS", "5.5.1"), Line("FORM", "LINEAGE-LINKED")])
-            header = [made_by, Line("SUBM", pointer="U1"), form, Line("CHAR", "UTF-8"), Line("NOTE", note)]
-            yield Line("HEAD", "", header)
-            yield Line("SUBM", "", [Line("NAME", "Unknown")], "U1")
-        for person, id in self.people.items():
-            yield Line("INDI", "", [*self._person(person)], id)
-        for family, id in self.families.items():
-            yield Line("FAM", "", [*self._family(family)], id)
-        for id, source in self._sources.values():
-            published = ", ".join(str(part) for part in (source.year, source.url) if part)
-            yield Line("SOUR", "", _filled(AUTH=source.author, TITL=source.title, PUBL=published), id)
-        yield Line("TRLR")
-
-    def _person(self, person: Person) -> Iterator[Line]:
-        yield from self._names(person)
-        yield Line("SEX", {"Male": "M", "Female": "F"}.get(person.sex, "U"))
+    def _person(self, person: Person) -> None:
+        lines, known = self._lines, person.properties
+        lines.record("INDI", self._people[person])
+        self._names(person)
+        lines.add(1, "SEX", SEXES.get(person.sex, "U"))
         for tag, event in EVENTS.items():
-            if under := [*self._event(person, event)]:
-                yield Line(tag, "", under)
+            if not known.isdisjoint(event):
+                self._event(tag, person, event)
         for facts in alike(person.facts(RESIDENCE)):
-            yield Line("RESI", "", [Line("PLAC", facts[0].value), *self._evidence(facts)])
+            lines.add(1, "RESI")
+            lines.add(2, "PLAC", facts[0].value)
+            self._evidence(2, facts)
         for facts in alike(person.facts(OCCUPATION)):
-            yield Line("OCCU", facts[0].value, [*self._evidence(facts)])
-        yield from self._added(person, "FACT")
-        for family in (family for family in person.child_in if family in self.families):
-            yield Line("FAMC", "", [*self._pedigree(person)], self.families[family])
-        yield from (Line("FAMS", pointer=id) for id in map(self.families.get, person.partner_in) if id)
+            lines.add(1, "OCCU", facts[0].value)
+            self._evidence(2, facts)
+        if not known <= _PLACED:
+            self._added(person, "FACT")
+        self._ties(person)
         for observation in person.observations:
             for number in observation.facts.get(NUMBER, ()):
-                yield Line("REFN", number.value, [Line("TYPE", f"No. in {observation.book.source.title}")])
+                lines.add(1, "REFN", number.value)
+                lines.add(2, "TYPE", f"No. in {observation.book.source.title}")
         if self._seven:
-            yield Line("UID", str(uuid.uuid5(uuid.NAMESPACE_URL, person.iri)))
-        entries = filter(self._privacy.may_quote_entry, (one for seen in person.observations for one in seen.entries))
-        yield from (self._citation(entry.book, entry.page, [entry]) for entry in entries)
-        yield from self._evidence([fact for fact in person.facts(SEX) if fact.value == person.sex][:1])
+            lines.add(1, "UID", str(uuid.uuid5(uuid.NAMESPACE_URL, person.iri)))
+        for observation in person.observations:
+            for entry in filter(self._privacy.may_quote_entry, observation.entries):
+                self._citation(1, [entry])
+        self._evidence(1, [fact for fact in person.facts(SEX) if fact.value == person.sex][:1])
 
-    def _names(self, person: Person) -> Iterator[Line]:
+    def _names(self, person: Person) -> None:
         for name, observations in person.spellings:
-            if any(name := Name(*(part.replace("/", " ").strip() for part in name[:4]))):
+            title, given, surname, suffix = parts = [part.replace("/", " ").strip() for part in name[:4]]
+            if any(parts):
+                self._lines.add(1, "NAME", self._spoken(*parts))
+                self._lines.filled(2, NPFX=title, GIVN=given, SURN=surname, NSFX=suffix)
                 facts = [fact for seen in observations for part in (NAME, SURNAME) for fact in seen.facts.get(part, ())]
-                parts = _filled(NPFX=name.title, GIVN=name.given, SURN=name.surname, NSFX=name.suffix)
-                yield Line("NAME", self._spoken(name), [*parts, *self._evidence(facts)])
+                self._evidence(2, facts)
 
-    def _spoken(self, name: Name) -> str:
+    def _spoken(self, title: str, given: str, surname: str, suffix: str) -> str:
         """Cut in parts, so that both slashes survive the limit of 5.5.1."""
-        parts = [name.title, name.given, name.surname, name.suffix]
-        if not self._seven and len("".join(parts)) > LONGEST - 5:
-            parts = ["", cut(name.given, LONGEST // 2), cut(name.surname, LONGEST // 3), ""]
-        return f"{parts[0]} {parts[1]} {parts[2] and f'/{parts[2]}/'} {parts[3]}"
+        if not self._seven and len(title + given + surname + suffix) > LONGEST - 5:
+            title, given, surname, suffix = "", cut(given, LONGEST // 2), cut(surname, LONGEST // 3), ""
+        return f"{title} {given} {surname and f'/{surname}/'} {suffix}"
 
-    def _pedigree(self, child: Person) -> Iterator[Line]:
-        if hedge := child.hedge:
-            for pedigree in [name for name, words in PEDIGREES.items() if words.search(hedge)][:1]:
-                yield Line("PEDI", pedigree.upper() if self._seven else pedigree)
-            yield Line("NOTE", f'Of the tie to the parents, the source says "{hedge}".')
+    def _ties(self, person: Person) -> None:
+        for id in filter(None, map(self._families.get, person.child_in)):
+            self._lines.pointer(1, "FAMC", id)
+            if hedge := person.hedge:
+                for pedigree in [name for name, words in PEDIGREES.items() if words.search(hedge)][:1]:
+                    self._lines.add(2, "PEDI", pedigree.upper() if self._seven else pedigree)
+                self._lines.add(2, "NOTE", f'Of the tie to the parents, the source says "{hedge}".')
+        for id in filter(None, map(self._families.get, person.partner_in)):
+            self._lines.pointer(1, "FAMS", id)
 
-    def _family(self, family: Family) -> Iterator[Line]:
+    def _family(self, family: Family) -> None:
+        self._lines.record("FAM", self._families[family])
         tags = ["WIFE"] if [partner.sex for partner in family.partners] == ["Female"] else ["HUSB", "WIFE"]
-        children = [child for child in family.children if child in self.people]
+        children = [child for child in family.children if child in self._people]
         for tag, member in [*zip(tags, family.partners, strict=False), *(("CHIL", child) for child in children)]:
-            if member in self.people:
-                yield Line(tag, pointer=self.people[member])
+            if member in self._people:
+                self._lines.pointer(1, tag, self._people[member])
         if family.observations and self._is_open(family):
-            under = [*self._event(family, WEDDING)]
-            yield Line("MARR", "", under) if under else Line("MARR", "Y", [*self._evidence(family.facts(COUPLE))])
-            yield from self._added(family, "EVEN")
-            hedges = dict.fromkeys(seen.hedge for seen in family.observations if seen.hedge)
-            yield from (Line("NOTE", f'Of the marriage, the source says "{hedge}".') for hedge in hedges)
+            if family.properties.isdisjoint(WEDDING):
+                self._lines.add(1, "MARR", "Y")
+                self._evidence(2, family.facts(COUPLE))
+            else:
+                self._event("MARR", family, WEDDING)
+            self._added(family, "EVEN")
+            for hedge in dict.fromkeys(seen.hedge for seen in family.observations if seen.hedge):
+                self._lines.add(1, "NOTE", f'Of the marriage, the source says "{hedge}".')
         listed = (seen.facts.get(NAME, ()) for child in children for seen in child.observations if seen.parents)
-        yield from self._evidence([fact._replace(citations=fact.citations[:1]) for facts in listed for fact in facts])
+        self._evidence(1, [Fact(fact.label, fact.value, fact.citations[:1]) for facts in listed for fact in facts])
 
-    def _event(self, observed: Observed, event: tuple[str, str]) -> Iterator[Line]:
+    def _event(self, tag: str, observed: Observed, event: tuple[str, str]) -> None:
         dates, places = map(observed.facts, event)
+        self._lines.add(1, tag)
         if dates:
-            yield date_line(best(dates).date, best(dates).value, self._seven)
+            self._lines.date(2, (chosen := best(dates)).date, chosen.value)
         if places:
-            yield Line("PLAC", best(places).value)
-        for facts in filter(None, (dates, places)):
-            if others := disagreeing(facts):
-                yield Line("NOTE", f"The {_word(facts[0])} is also given as {' and as '.join(others)}.")
-        yield from self._evidence(dates + places)
+            self._lines.add(2, "PLAC", best(places).value)
+        for facts in (dates, places):
+            if facts and (others := disagreeing(facts)):
+                self._lines.add(2, "NOTE", f"The {_word(facts[0].label)} is also given as {' and as '.join(others)}.")
+        self._evidence(2, [*dates, *places])
 
-    def _added(self, observed: Observed, tag: str) -> Iterator[Line]:
+    def _added(self, observed: Observed, tag: str) -> None:
         held = (facts for seen in observed.observations for iri, facts in seen.facts.items() if iri not in _PLACED)
         for facts in alike(chain.from_iterable(held)):
-            yield Line(tag, facts[0].value, [Line("TYPE", facts[0].label.replace(".", " ")), *self._evidence(facts)])
+            self._lines.add(1, tag, facts[0].value)
+            self._lines.add(2, "TYPE", facts[0].label.replace(".", " "))
+            self._evidence(2, facts)
 
-    def _evidence(self, facts: Sequence[Fact]) -> Iterator[Line]:
+    def _evidence(self, level: int, facts: Sequence[Fact]) -> None:
         """A note for each hedge, then one citation for each page and way of knowing."""
         hedges: dict[str, None] = {}
         groups: dict[tuple[Book, str, str], list[Citation]] = {}
         for fact in facts:
             for citation in fact.citations:
-                note = f"The {_word(fact)} is inferred from this passage." if citation.inferred else ""
+                note = f"The {_word(fact.label)} is inferred from this passage." if citation.inferred else ""
                 if citation.corrected_by:
-                    note = f"The {_word(fact)} was corrected by {citation.corrected_by}."
+                    note = f"The {_word(fact.label)} was corrected by {citation.corrected_by}."
                 if citation.hedge:
-                    hedges[f'Of the {_word(fact)}, the source says "{citation.hedge}".'] = None
+                    hedges[f'Of the {_word(fact.label)}, the source says "{citation.hedge}".'] = None
                 groups.setdefault((citation.book, citation.page, note), []).append(citation)
-        yield from (Line("NOTE", hedge) for hedge in hedges)
-        for (book, page, note), cited in groups.items():
-            yield self._citation(book, page, cited, note)
+        for hedge in hedges:
+            self._lines.add(level, "NOTE", hedge)
+        for (_, _, note), cited in groups.items():
+            self._citation(level, cited, note)
 
-    def _citation(self, book: Book, page: str, cited: list[Citation], note: str = "") -> Line:
-        id, _ = self._sources.setdefault(book.source_id, (f"S{len(self._sources) + 1}", book.source))
-        quotable = sorted(filter(self._privacy.may_quote, cited), key=lambda citation: citation.start)
-        quoted = " ... ".join(dict.fromkeys(citation.quote for citation in quotable if citation.quote))
-        under = [Line("PAGE", page), *[Line("DATA", "", [Line("TEXT", quoted)])] * bool(quoted)]
-        doubted = any(citation.hedge for citation in cited)
-        return Line("SOUR", "", under + _filled(NOTE=note, QUAY="1" * doubted), id)
+    def _citation(self, level: int, cited: list[Citation], note: str = "") -> None:
+        """Of some passages on one page."""
+        lines, book = self._lines, cited[0].book
+        if book.source_id not in self._sources:
+            self._sources[book.source_id] = f"S{len(self._sources) + 1}", book.source
+        lines.pointer(level, "SOUR", self._sources[book.source_id][0])
+        lines.add(level + 1, "PAGE", cited[0].page)
+        quotes: dict[str, None] = {}
+        is_doubted = False
+        for citation in sorted(cited, key=_START) if len(cited) > 1 else cited:
+            is_doubted |= bool(citation.hedge)
+            if citation.quote and self._privacy.may_quote(citation):
+                quotes[citation.quote] = None
+        if quotes:
+            lines.add(level + 1, "DATA")
+            lines.add(level + 2, "TEXT", " ... ".join(quotes))
+        if note:
+            lines.add(level + 1, "NOTE", note)
+        if is_doubted:
+            lines.add(level + 1, "QUAY", "1")
 
 
-def _filled(**texts: str | None) -> list[Line]:
-    return [Line(tag, text) for tag, text in texts.items() if text]
-
-
-def _word(fact: Fact) -> str:
-    return fact.label.rpartition(".")[2].lower()
+@lru_cache(maxsize=256)
+def _word(label: str) -> str:
+    return label.rpartition(".")[2].lower()

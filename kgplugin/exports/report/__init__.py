@@ -1,36 +1,43 @@
 """A descendant report in Register style, as one HTML file. The steps: a tree, numbered entries, sentences, a page."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import BinaryIO
 
 import jinja2
 
 from kgplugin import __version__
+from kgplugin.collecting import without_collecting
 from kgplugin.errors import InputError
-from kgplugin.exports.gedcom import tree_and_privacy
 from kgplugin.exports.gedcom.living import Privacy
 from kgplugin.exports.report.numbering import Numbering
 from kgplugin.exports.report.prose import Writer, tidied
 from kgplugin.exports.selection import Selection
 from kgplugin.exports.summary import Summary
+from kgplugin.exports.trees import books_of, trees_of
 from kgplugin.kin.terms import ordinal
+from kgplugin.kin.tree import Tree
 from kgplugin.kin.wording import years_of
 from kgplugin.plurals import counted
 
 
+@without_collecting()
 def write_report(selection: Selection, output: BinaryIO, include_living: bool) -> Summary:
-    chosen, tree, privacy = tree_and_privacy(selection)
-    if not (selection.founder and tree.has(selection.founder)):
-        raise InputError("this person is in none of the records that were chosen: check their record, or take all")
+    for tree, privacy in trees_of(selection):
+        if tree.has(selection.founder):
+            return _write(selection, tree, privacy, output, include_living)
+    raise InputError("this person is in none of the records that were chosen: check their record, or take all")
+
+
+def _write(selection: Selection, tree: Tree, privacy: Privacy, output: BinaryIO, include_living: bool) -> Summary:
     founder, hidden = tree.person(selection.founder), Privacy() if include_living else privacy
     if hidden.withholds(founder):
         raise InputError(f"{founder.name} may be alive: include the living, or give the book's year with `load --year`")
     numbering = Numbering(founder, hidden, selection.generations)
     writer = Writer(numbering, hidden)
     sketches = [*map(writer.sketch, numbering.numbers)]
-    summary = Summary(
-        chosen.summary().records,
-        chosen.summary().unchecked,
+    summary = replace(
+        selection.summary(books_of(selection)),
         people=len(writer.index),
         families=writer.families,
         withheld=len(writer.withheld.union(filter(hidden.withholds, selection.people_of(tree)))),

@@ -79,7 +79,7 @@ def _event(
         event = event_of(observed, properties)
         remarks = remarks_on(f"date of {noun}", dates) + remarks_on(f"place of {noun}", places)
         place = event.place.value if event.place else ""
-        yield Line(label, str(event), printed([*_cited(dates + places), *also]), remarks, place=place)
+        yield Line(label, str(event), printed([*_cited([*dates, *places]), *also]), remarks, place=place)
 
 
 def _values(facts: Iterable[Fact], inside: str = "") -> Iterator[Line]:
