@@ -102,8 +102,12 @@ class TripleStore:
         bind, dataset = bind or {}, (default_graphs, named_graphs, base_iri)
         lookups = [lookup for lookup in lookups_in(sparql) if lookup.parameter in bind] if bind else []
         # Names that give rows as they were typed are left so, and need no index.
-        if lookups and all(lookup.is_name for lookup in lookups) and _has_rows(self._answer(sparql, bind, *dataset)):
-            lookups = []
+        if lookups and all(lookup.is_name for lookup in lookups):
+            from kgplugin.store.searching.exact_names import with_their_bearers
+
+            exact = with_their_bearers(self.backend, bind, lookups)
+            if exact and _has_rows(self._answer(sparql, exact, *dataset)):
+                bind, lookups = exact, []
         if lookups or PLACES in sparql:
             from kgplugin.store.searching.parameters import looked_up
 
