@@ -22,7 +22,7 @@ PER_EXTRA_WORD, PER_PROMINENCE = 0.01, 0.0005
 FEW = 5
 """With fewer things than this, none of them exact, the search widens."""
 
-PERSON, TEXT = KINDS.index("person"), KINDS.index("text")
+PERSON, ENTRY, TEXT = map(KINDS.index, ("person", "entry", "text"))
 _NAMES = (Slot.NAME, Slot.SURNAME)
 _LINES = (Slot.LINE, Slot.CITED, Slot.NEXT_LINE)
 _WEIGHTS = np.array([SLOT_WEIGHTS.get(slot, TEXT_WEIGHT if slot in _LINES else VALUE_WEIGHT) for slot in Slot])
@@ -70,13 +70,12 @@ def ranked(index: Index, vocabulary: Vocabulary, text: str, graphs: Sequence[int
 
 def _matches(index: Index, terms: list[Term], graphs: Sequence[int] | None, omitted: int = 0) -> Matches:
     columns = [_postings(index, term, graphs) for term in terms]
-    items = _candidates(
-        [postings for term, (postings, _) in zip(terms, columns, strict=True) if not term.is_link], omitted
-    )
+    needed = [column[0] for term, column in zip(terms, columns, strict=True) if not (term.is_link or term.is_street)]
+    items = _candidates(needed, omitted)
     kinds = items >> KIND & NIBBLE
     scores, counted, missing, slots = np.zeros(len(items)), *np.zeros((3, len(items)), np.int64)
     is_exact, names = np.ones(len(items), bool), np.zeros(len(items), np.int64)
-    is_through_relative = np.zeros(len(items), bool)
+    is_through_relative, lacks_street = np.zeros((2, len(items)), bool)
     for term, (postings, fits) in zip(terms, columns, strict=True) if len(items) else ():
         at = np.searchsorted(items, postings & ~NIBBLE).clip(max=len(items) - 1)
         kept = items[at] == postings & ~NIBBLE
@@ -89,12 +88,14 @@ def _matches(index: Index, terms: list[Term], graphs: Sequence[int] | None, omit
         scores += best * is_needed
         counted += is_needed
         missing += is_needed & (best == 0)
+        lacks_street |= (best == 0) & term.is_street
         is_exact &= ~is_needed | (fit == SAME)
         names += _has(seen, *_NAMES)
         slots |= seen * (is_needed & (fit > INITIAL))
         is_through_relative |= is_needed & (seen == 1 << Slot.RELATIVE)
     is_named = _has(slots, *_NAMES, Slot.OTHER_NAME)
     extra_words = np.maximum((items >> NAME_LENGTH & NIBBLE) - names, 0) * is_named
+    missing -= lacks_street & (kinds == ENTRY) & ~is_named
     is_whole = (missing <= omitted) & (slots != 0)
     is_thing = is_whole & (kinds != TEXT) & (_has(slots, Slot.NAME) | ~is_through_relative)
     lines = (Slot.LINE,) if (is_thing & is_exact).any() else (Slot.LINE, Slot.CITED)

@@ -28,6 +28,8 @@ class Term(NamedTuple):
     """A word such as "born" or "of", which a person need not have."""
     event: Slot | None = None
     """After "born in", only a birth's place or year will do."""
+    is_street: bool = False
+    """A word such as "rue" beside a street's name, which many directories leave out."""
 
 
 def terms_of(text: str, vocabulary: Vocabulary, is_wide: bool) -> list[Term]:
@@ -41,6 +43,8 @@ def terms_of(text: str, vocabulary: Vocabulary, is_wide: bool) -> list[Term]:
             terms.append(Term(dict.fromkeys(keys, SAME)))
             text = text.replace(number, " ", 1)
     words, event = words_of(text), None
+    streets = {word for word in words if len(word) > 2 and word in cues("street")}
+    has_other_words = any(word not in streets and word not in _links() for word in words)
     for at, word in enumerate(words):
         spellings = vocabulary.spellings(word, is_wide)
         for joined in ("".join(words[start : start + 2]) for start in (at - 1, at) if 0 <= start < len(words) - 1):
@@ -49,9 +53,14 @@ def terms_of(text: str, vocabulary: Vocabulary, is_wide: bool) -> list[Term]:
         is_last = at == len(words) - 1
         if not is_last and word in _event_words():
             event = _event_words()[word]
-        is_link = not is_last and len(word) > 1 and (word in _event_words() or word in cues("in", "at", "of", "and"))
-        terms.append(Term(spellings, is_link, None if is_link else event))
+        is_link = not is_last and len(word) > 1 and word in _links()
+        terms.append(Term(spellings, is_link, None if is_link else event, has_other_words and word in streets))
     return terms
+
+
+@cache
+def _links() -> frozenset[str]:
+    return cues("in", "at", "of", "and").union(_event_words())
 
 
 @cache

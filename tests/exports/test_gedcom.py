@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from kgplugin import InputError, KnowledgeGraph, load_shape
 from kgplugin.exports import export
-from kgplugin.exports.gedcom.lines import Line, written
+from kgplugin.exports.gedcom.lines import Lines
 
 
 def test_one_record_a_person_and_children_under_the_right_marriage(library, reeds, version):
@@ -143,7 +143,8 @@ def test_awkward_values_stay_values(library, version):
 
 @given(st.lists(st.text("ab@é𝔸", min_size=1, max_size=300), min_size=1, max_size=200).map(" ".join))
 def test_a_long_text_comes_back_whole(text):
-    values = [line[7:-1] for line in written(Line("NOTE", text), seven=False, level=1)]
+    (lines := Lines(seven=False)).add(1, "NOTE", text)
+    values = [line[7:] for line in lines.take().decode().splitlines()]
     assert "".join(value.replace("@@", "@") for value in values) == text
     assert all(len(value) <= 247 and not value.endswith(" ") for value in values)
 

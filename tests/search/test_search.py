@@ -11,6 +11,7 @@ DIRECTORY = """
 {Name:Aubrun}, {Activity:épicier}, {Address.Street:r. des Tilleuls}, {Address.Number:4}.
 {Name:Belloc}, {Activity:Epicier}, {Address.Street:rue St.-Aubin}, {Address.Number:12}.
 {Name:Corvin}, {Activity:teinturier}, {Address.Street:r. Saint-Aubin}, {Address.Number:7}.
+{Name:Dorval}, {Activity:teinturier}, {Address.Street:Tilleuls}, {Address.Number:9}.
 """
 
 
@@ -56,7 +57,7 @@ def test_namesakes_are_told_apart(kg):
 
 
 def test_the_pages_hold_the_total_once(kg):
-    assert [kg.search(words, "entry").total for words in ("epicier", "St Aubin", "")] == [2, 2, 3]
+    assert [kg.search(words, "entry").total for words in ("epicier", "St Aubin", "rue Tilleuls", "")] == [2, 2, 2, 4]
     first = kg.search("marsh", size=3)
     found = [hit.iri for page in range(1, first.pages + 1) for hit in kg.search("marsh", page=page, size=3).hits]
     assert len(found) == len(set(found)) == first.total == sum(first.counts.values()) > 6

@@ -32,14 +32,12 @@ def life(iri: str, **about: Any) -> str:
     below = kin.descendants(kg, iri, 1)
     person = below[0].person
     assert person
-    lines = [*lives.life_of(person)]
     return render(
         "person",
         person,
         iri=iri,
-        lines=lines,
+        lines=[*lives.life_of(person)],
         details=[*lives.details_of(person)],
-        places=kg.places() if any(line.place for line in lines) else {},
         above=kin.ancestors(kg, iri, 2),
         below=below,
         siblings=kin.siblings(kg, iri),

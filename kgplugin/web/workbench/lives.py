@@ -5,6 +5,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from kgplugin.facts.kinship.people import NAME, NUMBER, SEX, SURNAME
+from kgplugin.facts.places import standard_place
 from kgplugin.kin import Person
 from kgplugin.kin.evidence import AROUND, Quotation, quotation, tie_between
 from kgplugin.kin.observations import COUPLE, Citation, Fact
@@ -32,8 +33,8 @@ class Line(NamedTuple):
     printed: list[Printed]
     remarks: Sequence[str] = ()
     relative: Person | None = None
-    place: str = ""
-    """As printed, to be looked up in the gazetteer."""
+    place: Sequence[str] = ()
+    """Its standard form."""
 
 
 def life_of(person: Person) -> Iterator[Line]:
@@ -50,7 +51,9 @@ def life_of(person: Person) -> Iterator[Line]:
         words = wedding.words or ("" if spouse else "someone not named")
         yield wedding._replace(words=words, relative=spouse, remarks=[*wedding.remarks, *doubts])
         yield from _values(_other_facts(family), "Marriage.")
-    yield from (line._replace(label="Lived at", place=line.words) for line in _values(person.facts(RESIDENCE)))
+    yield from (
+        line._replace(label="Lived at", place=standard_place(line.words)) for line in _values(person.facts(RESIDENCE))
+    )
     yield from _values(person.facts(OCCUPATION))
     yield from _event("Died", "death", person, DEATH)
     yield from _event("Buried", "burial", person, BURIAL)
@@ -78,7 +81,7 @@ def _event(
     if dates or places:
         event = event_of(observed, properties)
         remarks = remarks_on(f"date of {noun}", dates) + remarks_on(f"place of {noun}", places)
-        place = event.place.value if event.place else ""
+        place = standard_place(event.place.value) if event.place else ()
         yield Line(label, str(event), printed([*_cited([*dates, *places]), *also]), remarks, place=place)
 
 
