@@ -76,6 +76,8 @@ class _Gutters:
         numbered = {word for word in grid.gaps if word - 1 in opening and MARKER.fullmatch(grid.words[word - 1])}
         self.gaps = [word for word in grid.gaps if word not in numbered]
         """The words that follow a wide gap, except the gap after a list's number."""
+        self._lefts: list[float] = grid.left.tolist() if self.gaps else []
+        self._rights: list[float] = grid.right.tolist() if self.gaps else []
         self._known_spaces: dict[Row, list[tuple[int, float, float]]] = {}
 
     def _in(self, row: Row) -> list[int]:
@@ -94,7 +96,9 @@ class _Gutters:
                     continue
                 first, cuts = self._follow(rows, index, word, top)
                 tried.update(cuts)
-                band = list(zip(rows[first:], cuts, strict=False))
+                if len(cuts) < LEAST_ROWS:
+                    continue
+                band = list(zip(rows[first : first + len(cuts)], cuts, strict=True))
                 if self._are_columns([(row, cut) for row, cut in band if row.first < cut < row.last]):
                     left = [self.grid.part(row, row.first, cut) for row, cut in band if cut > row.first]
                     right = [self.grid.part(row, cut, row.last) for row, cut in band if cut < row.last]
@@ -104,25 +108,25 @@ class _Gutters:
 
     def _follow(self, rows: list[Row], index: int, word: int, top: int) -> tuple[int, list[int]]:
         """Follow a gap while it stays clear: its first row, and each row's first word past it."""
-        left, right = float(self.grid.right[word - 1]), float(self.grid.left[word])
-        cuts = {index: word}
+        left, right = self._rights[word - 1], self._lefts[word]
+        cuts, spaces = {index: word}, self._known_spaces
         for step, stop in ((1, len(rows)), (-1, top - 1)):
             for at in range(index + step, stop, step):
-                clear = (0, 0.0, 0.0)
-                for cut, start, end in self._spaces(rows[at]):
-                    start, end = start if start > left else left, end if end < right else right
-                    if end - start > clear[2] - clear[1]:
-                        clear = cut, start, end
-                if clear[2] - clear[1] < WIDE or (rows[at].y - rows[at - step].y) * step < -APART:
+                row, clear, width = rows[at], (0, 0.0, 0.0), 0.0
+                for cut, start, end in spaces.get(row) or self._spaces(row):
+                    if start < right and end > left:
+                        start, end = start if start > left else left, end if end < right else right
+                        if end - start > width:
+                            clear, width = (cut, start, end), end - start
+                if width < WIDE or (row.y - rows[at - step].y) * step < -APART:
                     break
                 cuts[at], left, right = clear
         return min(cuts), [cuts[at] for at in sorted(cuts)]
 
     def _spaces(self, row: Row) -> list[tuple[int, float, float]]:
         """Before the row, after it and inside it: the word that follows each space, and the space's two ends."""
-        if row not in self._known_spaces:
-            inside = [(word, self.grid.right.item(word - 1), self.grid.left.item(word)) for word in self._in(row)]
-            self._known_spaces[row] = [(row.first, -inf, row.left), (row.last, row.right, inf), *inside]
+        inside = [(word, self._rights[word - 1], self._lefts[word]) for word in self._in(row)]
+        self._known_spaces[row] = [(row.first, -inf, row.left), (row.last, row.right, inf), *inside]
         return self._known_spaces[row]
 
     def _continues(self, across: list[tuple[Row, int]]) -> bool:
@@ -134,10 +138,10 @@ class _Gutters:
         )
 
     def _are_columns(self, across: list[tuple[Row, int]]) -> bool:
-        grid = self.grid
+        grid, lefts, rights = self.grid, self._lefts, self._rights
         if len(across) < LEAST_ROWS:
             return False
-        width = min(grid.left[cut] for _, cut in across) - max(grid.right[cut - 1] for _, cut in across)
+        width = min(lefts[cut] for _, cut in across) - max(rights[cut - 1] for _, cut in across)
         if (len(across) < RIVER_ROWS and width < RIVER) or self._continues(across):
             return False
         shortest = []
@@ -147,7 +151,7 @@ class _Gutters:
                 *(word for word in self._in(row) if word == cut or grid.gaps[word] > CELL_GAP),
                 row.last,
             ]
-            shortest.append(min(grid.right[last - 1] - grid.left[first] for first, last in pairwise(bounds)))
+            shortest.append(min(rights[last - 1] - lefts[first] for first, last in pairwise(bounds)))
         shortest.sort()
         left = "".join(word for row, cut in across for word in grid.words[row.first : cut])
         right = "".join(word for row, cut in across for word in grid.words[cut : row.last])

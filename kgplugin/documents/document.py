@@ -78,6 +78,8 @@ class Page:
     scan: Scan | None = None
     boxes: bytes = field(default=b"", repr=False)
     """The `CORNERS` of each word."""
+    styles: bytes = field(default=b"", repr=False)
+    """Its type and rules, where the file states them: the rows that `styles` describes, as 32-bit integers."""
 
 
 @dataclass(frozen=True)
@@ -133,6 +135,8 @@ class Document:
         planes = b"".join(boxes[plane :: CORNERS.size] for plane in range(CORNERS.size))
         packed = base64.b64encode(zlib.compress(planes, 1)).decode()
         row = {"format": FORMAT, "name": self.name, "source": asdict(self.source), "pages": pages, "boxes": packed}
+        if any(page.styles for page in self.pages):
+            row["styles"] = [base64.b64encode(zlib.compress(page.styles, 1)).decode() for page in self.pages]
         return json.dumps(row, separators=(",", ":"))
 
     @classmethod
@@ -147,8 +151,9 @@ class Document:
         for plane in range(CORNERS.size):
             boxes[plane :: CORNERS.size] = planes[plane * words : (plane + 1) * words]
         pages, used = [], 0
+        styles = (zlib.decompress(base64.b64decode(packed)) for packed in row.get("styles", ()))
         for start, end, number, printed, size, scan, length in row["pages"]:
-            corners = bytes(boxes[used : used + length])
-            pages.append(Page(start, end, number, printed, size and tuple(size), scan and Scan(*scan), corners))
+            size, scan, corners = size and tuple(size), scan and Scan(*scan), bytes(boxes[used : used + length])
+            pages.append(Page(start, end, number, printed, size, scan, corners, next(styles, b"")))
             used += length
         return cls(text, row["name"], Source(**row["source"]), tuple(pages))

@@ -34,7 +34,8 @@ def parts_of(
             yield sheet, Page(0, 0, number), Source()
         else:
             text, boxes = set_turned(typesetter, sheet)
-            yield text, Page(0, 0, number, sheet.printed, sheet.size, sheet.scan, boxes), sheet.source
+            page = Page(0, 0, number, sheet.printed, sheet.size, sheet.scan, boxes, sheet.packed_styles())
+            yield text, page, sheet.source
 
 
 def _leaves(file: File, name: str, album: Album) -> Iterator[Callable[[], Sheet | Picture | str]]:

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from kgplugin.documents.cleaning import LIGATURES, UNSEEN
 from kgplugin.documents.document import Scan, Source
+from kgplugin.documents.styles import WIDTH, Style
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -45,9 +46,11 @@ class Sheet:
     """The quarter turns clockwise that bring the text upright. `corners` are on the page so turned; `size` is not."""
     asides: list["Sheet"] = field(default_factory=list)
     """The page's text that runs in other directions."""
+    styles: NDArray[np.float64] = field(default_factory=lambda: np.zeros((0, WIDTH)))
+    """A row for each `Style`, on the page as it is shown."""
 
     @classmethod
-    def of(cls, lines: Iterable[Iterable[Word]], size: Sequence[float] = ()) -> "Sheet":
+    def of(cls, lines: Iterable[Iterable[Word]], size: Sequence[float] = (), styles: Iterable[Style] = ()) -> "Sheet":
         """A `Word` that holds several words shares its box among them, by their lengths."""
         words: list[str] = []
         corners: list[Corners] = []
@@ -61,15 +64,20 @@ class Sheet:
             if len(words) > start:
                 starts.append(start)
         known = (round(size[0]), round(size[1])) if size and min(size) >= 1 else None
-        return cls(words, np.array(corners, float).reshape(-1, 4), np.array(starts, np.intp), known)
+        boxes, rows = np.array(corners, float).reshape(-1, 4), np.array([*styles], float).reshape(-1, WIDTH)
+        return cls(words, boxes, np.array(starts, np.intp), known, styles=rows)
 
     def resize(self, size: tuple[int, int]) -> None:
         if self.size:
             scales = [size[0] / self.size[0], size[1] / self.size[1]]
             self.corners *= (scales[::-1] if self.turn % 2 else scales) * 2
+            self.styles[:, :4] *= scales * 2
         self.size = size
         for aside in self.asides:
             aside.resize(size)
+
+    def packed_styles(self) -> bytes:
+        return np.fmin(self.styles, 2**30).clip(0).round().astype("<i4").tobytes()
 
     def respell(self) -> None:
         """Spell the words in one way: composed accents, no ligatures, and a soft hyphen only where it was printed."""

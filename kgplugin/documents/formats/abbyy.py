@@ -7,6 +7,7 @@ from itertools import groupby
 from kgplugin.documents.files import File
 from kgplugin.documents.formats.markup import Element, elements, numbers
 from kgplugin.documents.sheets import Leaf, Sheet, Word, around
+from kgplugin.documents.styles import BOLD, ITALIC, Style, rule, style
 
 
 def leaves(file: File) -> Iterator[Leaf]:
@@ -14,9 +15,18 @@ def leaves(file: File) -> Iterator[Leaf]:
 
 
 def _sheet(page: Element) -> Sheet:
-    sheet = Sheet.of(map(_words, page.iter("{*}line")), numbers(page, "width", "height"))
+    sheet = Sheet.of(map(_words, page.iter("{*}line")), numbers(page, "width", "height"), _styles(page))
     sheet.ordered = page.find("{*}block/{*}row") is not None
     return sheet
+
+
+def _styles(page: Element) -> Iterator[Style]:
+    """Each line has the type that it opens with."""
+    for line in page.iter("{*}line"):
+        if (opening := line.find("{*}formatting")) is not None:
+            bold, italic = (opening.get(name) in ("1", "true") for name in ("bold", "italic"))
+            yield style(numbers(line, *"ltrb"), opening.get("fs"), BOLD * bold + ITALIC * italic)
+    yield from (rule(numbers(block, *"ltrb")) for block in page.iterfind("{*}block[@blockType='Separator']"))
 
 
 def _words(line: Element) -> list[Word]:

@@ -7,6 +7,7 @@ from kgplugin.documents.cleaning import HYPHENS
 from kgplugin.documents.files import File
 from kgplugin.documents.formats.markup import Element, elements, name_of, numbers
 from kgplugin.documents.sheets import Corners, Leaf, Sheet, Word, around
+from kgplugin.documents.styles import Style, flags_of, rule, style
 
 DPI = 300
 """Assumed for a file that measures in lengths, until the page's image is found."""
@@ -17,18 +18,23 @@ _PIXELS = {"mm10": DPI / 254, "inch1200": DPI / 1200}
 
 def leaves(file: File) -> Iterator[Leaf]:
     unit, image, order = "pixel", None, []
-    for element in elements(file, ["Description", "ReadingOrder", "Page"]):
+    fonts: dict[str, tuple[str, str]] = {}
+    for element in elements(file, ["Description", "TextStyle", "ReadingOrder", "Page"]):
         if name_of(element) == "Description":
             unit = element.findtext("{*}MeasurementUnit", unit).strip()
             image = element.findtext("{*}sourceImageInformation/{*}fileName")
+        elif name_of(element) == "TextStyle":
+            fonts[element.get("ID", "")] = element.get("FONTSIZE", ""), element.get("FONTSTYLE", "")
         elif name_of(element) == "ReadingOrder":
             order = [name for ref in element.iter("{*}ElementRef") for name in ref.get("REF", "").split()]
         else:
-            yield partial(_sheet, element, _PIXELS.get(unit), image, order)
+            yield partial(_sheet, element, _PIXELS.get(unit), image, order, fonts)
             image = None
 
 
-def _sheet(page: Element, scale: float | None, image: str | None, order: list[str]) -> Sheet:
+def _sheet(
+    page: Element, scale: float | None, image: str | None, order: list[str], fonts: dict[str, tuple[str, str]]
+) -> Sheet:
     stated = order or _chains(page)
     lines = list(page.iter("{*}TextLine"))
     if stated:
@@ -39,11 +45,25 @@ def _sheet(page: Element, scale: float | None, image: str | None, order: list[st
         # The schema puts the foot of the page before its body.
         lines.sort(key=set(page.iterfind("{*}BottomMargin//{*}TextLine")).__contains__)
     words = map(partial(_words, has_spaces=page.find(".//{*}SP") is not None), lines)
-    sheet = Sheet.of(words, [length * (scale or 1) for length in numbers(page, "WIDTH", "HEIGHT")])
+    size = [length * (scale or 1) for length in numbers(page, "WIDTH", "HEIGHT")]
+    sheet = Sheet.of(words, size, _styles(page, fonts))
     sheet.corners *= scale or 1
+    sheet.styles[:, :4] *= scale or 1
     sheet.in_pixels, sheet.ordered = scale is None, bool(stated)
     sheet.image, sheet.printed = image, page.get("PRINTED_IMG_NR") or None
     return sheet
+
+
+def _styles(page: Element, fonts: dict[str, tuple[str, str]]) -> Iterator[Style]:
+    """Each line has the type of its first word, which may leave that to the line or the block."""
+    for line in page.iter("{*}TextLine"):
+        if (word := line.find("{*}String")) is not None:
+            names = " ".join(part.get("STYLEREFS", "") for part in (word, line, line.getparent())).split()
+            size, face = next((fonts[name] for name in names if name in fonts), ("", ""))
+            size, face = word.get("FONTSIZE", size), word.get("STYLE", face)
+            if size or face:
+                yield style(_box(line), size, flags_of(face))
+    yield from (rule(_box(part)) for part in page.iter("{*}GraphicalElement"))
 
 
 def _chains(page: Element) -> list[str]:

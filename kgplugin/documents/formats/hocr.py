@@ -14,6 +14,7 @@ from kgplugin.documents.formats import bare
 from kgplugin.documents.formats.markup import Element, elements, name_of, stacked
 from kgplugin.documents.metadata import source_from
 from kgplugin.documents.sheets import NOWHERE, Corners, Leaf, Sheet, Word, around
+from kgplugin.documents.styles import BOLD, ITALIC, Style, flags_of, rule, style
 
 _BBOX = re.compile(r"\bbbox\s+(-?[\d.]+)\s+(-?[\d.]+)\s+(-?[\d.]+)\s+(-?[\d.]+)")
 _WORDS = ("ocrx_word", "ocr_word")
@@ -51,12 +52,13 @@ def _sheet(page: Element, source: Source, ocropus: bool) -> Sheet:
             image.text = image.get("alt")
     flow = _Flow()
     flow.block(page)
-    sheet = Sheet.of(flow.finished(), _box(page)[2:])
+    sheet = Sheet.of(flow.finished(), _box(page)[2:], [*flow.styles, *map(rule, flow.rules)])
     tops = sheet.corners[sheet.starts, 1]
     if ocropus and (tops[1:] < tops[:-1]).sum() > len(tops) / 2:
         # OCRopus measures up from the foot of a page whose height it may not give.
         height = sheet.size[1] if sheet.size else sheet.corners[:, 3].max() + sheet.corners[:, 1].min()
         sheet.corners[:, [1, 3]] = height - sheet.corners[:, [3, 1]]
+        sheet.styles[:, [1, 3]] = height - sheet.styles[:, [3, 1]]
     sheet.source, sheet.printed = source, _property(page, "lpageno")
     sheet.image = _property(page, "image") or _property(page, "file")
     return sheet
@@ -71,6 +73,9 @@ class _Flow:
 
     def __init__(self) -> None:
         self.lines: list[list[Word]] = []
+        self.styles: list[Style] = []
+        """Of each line's first word."""
+        self.rules: list[Corners] = []
         self._line: list[Word] = []
         self._bare = ""
         """The text since the last word element."""
@@ -79,6 +84,8 @@ class _Flow:
     def block(self, element: Element) -> None:
         self._end_line()
         first, box = len(self.lines), _box(element)
+        if element.get("class") == "ocr_separator":
+            self.rules.append(box)
         self._inline(element, element)
         self._end_line()
         if any(box) and (lines := self.lines[first:]):
@@ -94,6 +101,8 @@ class _Flow:
                 if child.tail == " " and self._dropcap[0] in WORDS_OF_A_LETTER:
                     self._word("", NOWHERE)
             elif _is_word(child, classes):
+                if not self._line and any((opening := _style(child))[4:]):
+                    self.styles.append(opening)
                 self._word(_spelling(child), _box(child))
             elif name_of(child) == "br":
                 self._end_line()
@@ -218,6 +227,12 @@ def _spelling(word: Element) -> str:
         choices.clear(keep_tail=True)
     # The space around a character's own span only lays out the file.
     return "".join(text.strip() if "\n" in text else text for text in word.itertext())
+
+
+def _style(word: Element) -> Style:
+    tags = {name_of(inner) for inner in word}
+    flags = BOLD * bool(tags & {"b", "strong"}) | ITALIC * bool(tags & {"i", "em"})
+    return style(_box(word), _property(word, "x_fsize"), flags | flags_of(_property(word, "x_font") or ""))
 
 
 def _box(element: Element) -> Corners:

@@ -11,6 +11,7 @@ from functools import partial
 from kgplugin.documents.files import File
 from kgplugin.documents.formats.markup import Element, elements, name_of, numbers, stacked
 from kgplugin.documents.sheets import NOWHERE, Corners, Leaf, Sheet, Word, around
+from kgplugin.documents.styles import BOLD, ITALIC, Style, rule, style
 
 _HOLDERS = ("{*}TextRegion", "{*}TableCell")
 
@@ -26,9 +27,8 @@ def _sheet(page: Element) -> Sheet:
     top = min((_box(region)[1] for region in stated), default=0)
     heads = [region for region in page.iterchildren("{*}TextRegion") if region not in stated and _box(region)[3] <= top]
     holders = dict.fromkeys(holder for region in [*heads, *stated, *page] for holder in _holders(region))
-    sheet = Sheet.of(
-        (line for holder in holders for line in _lines(holder)), numbers(page, "imageWidth", "imageHeight")
-    )
+    lines = (line for holder in holders for line in _lines(holder))
+    sheet = Sheet.of(lines, numbers(page, "imageWidth", "imageHeight"), _styles(page))
     sheet.ordered = bool(stated) or page.find(".//{*}TableRegion") is not None
     sheet.image = page.get("imageFilename")
     for region in holders:
@@ -36,6 +36,16 @@ def _sheet(page: Element) -> Sheet:
             number = re.fullmatch(r"\W*(\w{1,8})\W*", " ".join(text for line in _lines(region) for text, _ in line))
             sheet.printed = number[1] if number else None
     return sheet
+
+
+def _styles(page: Element) -> Iterator[Style]:
+    """Each line has the type of its first word, which may leave that to the line or the region."""
+    for line in page.iter("{*}TextLine") if page.find(".//{*}TextStyle") is not None else ():
+        stated = (line.find(f"{path}/{{*}}TextStyle") for path in ("{*}Word[1]", "."))
+        for font in [font for font in (*stated, line.getparent().find("{*}TextStyle")) if font is not None][:1]:
+            bold, italic = (font.get(name) in ("1", "true") for name in ("bold", "italic"))
+            yield style(_box(line), font.get("fontSize"), BOLD * bold + ITALIC * italic)
+    yield from (rule(_box(region)) for region in page.iter("{*}SeparatorRegion"))
 
 
 def _order(group: Element) -> Iterator[str]:

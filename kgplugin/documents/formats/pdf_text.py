@@ -11,7 +11,7 @@ from contextlib import closing
 from dataclasses import replace
 from functools import cache
 from itertools import repeat
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import numpy as np
 import pypdfium2 as pdfium
@@ -19,9 +19,11 @@ from numpy.typing import NDArray
 from pypdfium2 import raw
 
 from kgplugin.documents import glyphs as mending
+from kgplugin.documents.formats.pdf_styles import by_address, rule_bounds, type_flags
 from kgplugin.documents.glyphs import JOINED, NEW_LINE, SPACED, Glyphs, Indices, Setting
 from kgplugin.documents.rows import Numbers
 from kgplugin.documents.sheets import Sheet
+from kgplugin.documents.styles import RULE
 
 HYPHEN = 0xFFFE
 """PDFium's mark for a hyphen at the end of a line. It stands for the line break too."""
@@ -31,15 +33,9 @@ _Length = TypeVar("_Length", float, Numbers)
 _SPACE = np.array([chr(code).isspace() or code < 32 for code in range(0x3002)])
 
 
-def _by_address(function: Any, result: type, *pointers: type) -> Callable[..., float]:
-    """A function of raw's, taking plain addresses: that halves the cost of a call, and a page needs thousands."""
-    prototype = ctypes.PYFUNCTYPE(result, ctypes.c_void_p, ctypes.c_int, *pointers)
-    return prototype(ctypes.cast(function, ctypes.c_void_p).value or 0)
-
-
-_char_box = _by_address(raw.FPDFText_GetLooseCharBox, ctypes.c_int, ctypes.c_void_p)
-_char_matrix = _by_address(raw.FPDFText_GetMatrix, ctypes.c_int, ctypes.c_void_p)
-_font_size = _by_address(raw.FPDFText_GetFontSize, ctypes.c_double)
+_char_box = by_address(raw.FPDFText_GetLooseCharBox, ctypes.c_int, ctypes.c_int, ctypes.c_void_p)
+_char_matrix = by_address(raw.FPDFText_GetMatrix, ctypes.c_int, ctypes.c_int, ctypes.c_void_p)
+_font_size = by_address(raw.FPDFText_GetFontSize, ctypes.c_double, ctypes.c_int)
 
 
 def sheet_of(page: pdfium.PdfPage, size: tuple[int, int], scanned: bool) -> Sheet:
@@ -54,6 +50,8 @@ def sheet_of(page: pdfium.PdfPage, size: tuple[int, int], scanned: bool) -> Shee
                 layer = _Layer(page, text, (size[turn % 2], size[1 - turn % 2]), scanned)
                 directions = layer.directions()
                 sheets.append(replace(layer.sheet(directions == 0), size=size, turn=turn))
+                if not (turn or scanned):
+                    sheets[0].styles = layer.styles()
             if not turn:
                 turns += sorted(set(directions[directions > 0].tolist()))
     finally:
@@ -83,13 +81,24 @@ class _Layer:
         self._measured = mending.telltales(self._glyphs)
         self._measure(np.flatnonzero(self._measured))
         self._firsts, self._lasts = self._glyphs.word_ends()
+        self._page, self._line_ends = page, np.concatenate(mending.runs(breaks == NEW_LINE))
+        self._line_turns, self._line_sizes = self._turns_and_sizes(self._line_ends)
 
     def directions(self) -> Indices:
         """For each word, the quarter turns clockwise that bring it upright. Most pages are known by their lines."""
-        firsts, lasts = mending.runs(self._glyphs.breaks == NEW_LINE)
-        if not self._directions(np.append(firsts, lasts)).any():
+        if not self._line_turns.any():
             return np.zeros(len(self._firsts), np.intp)
-        return self._directions(self._firsts)
+        return self._turns_and_sizes(self._firsts)[0]
+
+    def styles(self) -> Numbers:
+        """The type of the first and of the last glyph of each upright line, each for its half; and the rules."""
+        ends, upright = self._line_ends, self._line_turns == 0
+        boxes = self._glyphs.boxes.take(ends, 1)
+        lines = len(ends) // 2
+        boxes[2, :lines] = boxes[0, lines:] = (boxes[0, :lines] + boxes[2, lines:]) / 2
+        types = np.vstack([boxes, 10 * self._line_sizes, type_flags(self._page, self._text, self._places[ends])])
+        rules = self._placed(rule_bounds(self._page))
+        return np.hstack([types[:, upright], np.vstack([rules, np.outer([0, RULE], np.ones(rules.shape[1]))])]).T
 
     def sheet(self, upright: NDArray[np.bool_]) -> Sheet:
         """Of the upright words whose middle is on the page."""
@@ -127,17 +136,19 @@ class _Layer:
         self._glyphs.boxes[:, chosen] = self._boxes(self._places[chosen])
 
     def _boxes(self, places: Indices) -> Numbers:
-        corners = self._each(_char_box, places, 4)
+        return self._placed(self._each(_char_box, places, 4))
+
+    def _placed(self, corners: Numbers) -> Numbers:
         x, y = self._in_pixels(corners[::2], corners[1::2])
         return np.array([np.minimum(*x), np.minimum(*y), np.maximum(*x), np.maximum(*y)])
 
-    def _directions(self, chosen: Indices) -> Indices:
+    def _turns_and_sizes(self, chosen: Indices) -> tuple[Indices, Numbers]:
         places = self._places[chosen]
-        across, up, *_ = self._each(_char_matrix, places, 6)
+        across, up, slant, height, *_ = self._each(_char_matrix, places, 6)
         turns: Indices = (np.rint(np.arctan2(up, across) / (np.pi / 2)).astype(np.intp) - self._rotation) % 4
         # A negative font size turns the text over too.
-        over = np.fromiter(map(_font_size, repeat(self._address), places.tolist()), float) < 0
-        return (turns + 2 * over) % 4
+        sizes = np.fromiter(map(_font_size, repeat(self._address), places.tolist()), float)
+        return (turns + 2 * (sizes < 0)) % 4, abs(sizes) * np.hypot(slant, height)
 
     def _each(self, function: Callable[..., float], places: Indices, count: int) -> Numbers:
         """Call a function that fills in `count` floats for a character. A row for each of the floats."""
