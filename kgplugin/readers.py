@@ -20,11 +20,11 @@ class ReaderType(NamedTuple):
     """What a user calls one of its records."""
     classes: Mapping[str, str]
     """The meaning of each class of line, if it is taught by classing lines and not by filling in blanks."""
-    reader: Callable[[str, Shape, Sequence[Example]], Reader]
+    reader: Callable[[Document, Shape, Sequence[Example]], Reader]
     read_examples: Callable[[Path, Shape], list[Example]]
     fitted: Callable[[Record, str, Shape], Record]
     """A labelled record with whole paths. Raises `InputError` unless it fits the text and the shape."""
-    lines: Callable[[str, Shape, Sequence[Example]], tuple[Record, ...]]
+    lines: Callable[[Document, Shape, Sequence[Example]], tuple[Record, ...]]
     bundled: Callable[[Shape], str | None] = lambda _: None
     """The name of the trained list reader that fills a shape's blanks with no example."""
 
@@ -47,12 +47,12 @@ def reader_type(shape: Shape) -> ReaderType:
 
 def reader_for(document: Document, shape: Shape, examples: Sequence[Example] = ()) -> Reader:
     """A reader that knows what is bundled for the shape, and those of the examples that suit the document."""
-    return reader_type(shape).reader(document.text, shape, _distinct(examples))
+    return reader_type(shape).reader(document, shape, _distinct(examples))
 
 
 @lru_cache(maxsize=2)
 def lines_of(document: Document, shape: Shape, examples: tuple[Example, ...]) -> tuple[Record, ...]:
-    return reader_type(shape).lines(document.text, shape, _distinct(examples))
+    return reader_type(shape).lines(document, shape, _distinct(examples))
 
 
 def read_examples(path: str | Path, shape: Shape) -> list[Example]:

@@ -1,20 +1,18 @@
-"""A linear-chain CRF: trained by sklearn-crfsuite, kept as plain numbers, and decoded here.
+"""A linear-chain CRF, kept as plain numbers. A state's score is a weight for each feature, plus a network's say."""
 
-A feature is a number below BUCKETS, and a line has one from each of a fixed list of templates.
-"""
-
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from kgplugin.jit import jit
+from kgplugin.lines.network import Network, rows_of, summed
+from kgplugin.lines.templates import ABSENT, Features
 from kgplugin.lines.tokens import Column
 
 Scores = NDArray[np.float64]
 
-BUCKETS = 1 << 21
 FORBIDDEN = -40.0
 """The score of what must not happen. It is finite so that a user's answers can always be obeyed."""
 UNKNOWN = -1
@@ -24,32 +22,32 @@ ITERATIONS = 60
 class Run(NamedTuple):
     """Consecutive lines, and their states where these are known."""
 
-    features: Column
-    """A row for each line."""
+    features: Features
     states: Column
 
 
 class Crf:
-    def __init__(self, weights: ArrayLike, transitions: Scores) -> None:
+    def __init__(self, weights: ArrayLike, transitions: Scores, network: Network | None = None) -> None:
         """`weights` has rows of a feature, a state and a weight. Those of the same feature and state add up."""
         given = np.array(weights, float).reshape(-1, 3)
         if not (np.isfinite(given).all() and np.isfinite(transitions).all()):
             raise ValueError("a weight is not a number")
         features, rows = np.unique(given[:, 0].astype(np.int64), return_inverse=True)
-        table = np.zeros((len(features) + 1, len(transitions)))  # the last row is for unknown features
+        table = np.zeros((len(features), len(transitions)))
         np.add.at(table, (rows, given[:, 1].astype(np.int64)), given[:, 2])
-        self._table, self.transitions = table.round(3), transitions.round(3)
-        self._rows = np.full(BUCKETS, len(features), np.int32)
-        self._rows[features] = np.arange(len(features))
+        table, self.transitions, self.network = table.round(3), transitions.round(3), network
+        self._table, self._rows = table.astype(np.float32), rows_of(features)
         rows, states = self._table.nonzero()
-        self.weights = np.column_stack([features[rows], states, self._table[rows, states]])
+        self.weights = np.column_stack([features[rows], states, table[rows, states]])
 
     @classmethod
     def train(cls, runs: Sequence[Run], size: int, l1: float, l2: float) -> "Crf":
         from sklearn_crfsuite import CRF  # takes seconds, and only training needs it
 
         trainer = CRF(c1=l1, c2=l2, max_iterations=ITERATIONS, all_possible_transitions=True)
-        names = ([list(map(str, row)) for row in run.features.tolist()] for run in runs)
+        names = (
+            [[str(feature) for feature in row if feature != ABSENT] for row in run.features.tolist()] for run in runs
+        )
         trainer.fit(names, [list(map(str, run.states)) for run in runs])
         learned = [(int(name), int(state), weight) for (name, state), weight in trainer.state_features_.items()]
         transitions = np.zeros((size, size))
@@ -58,17 +56,18 @@ class Crf:
         return cls(learned, transitions)
 
     def plus(self, other: "Crf") -> "Crf":
-        return Crf(np.vstack([self.weights, other.weights]), self.transitions + other.transitions)
+        """With the weights and transitions of another, which has no network."""
+        return Crf(np.vstack([self.weights, other.weights]), self.transitions + other.transitions, self.network)
 
     def times(self, factor: float) -> "Crf":
-        return Crf(self.weights * (1, 1, factor), self.transitions * factor)
+        return Crf(
+            self.weights * (1, 1, factor), self.transitions * factor, self.network and self.network.times(factor)
+        )
 
-    def scores(self, features: Iterable[Column], length: int) -> Scores:
+    def scores(self, features: Features) -> Scores:
         """The emission score of each state at each line."""
-        scores = np.zeros((length, len(self.transitions)))
-        for column in features:
-            _add_weights(scores, column, self._rows, self._table)
-        return scores
+        scores = summed(features, self._rows, self._table).astype(float)
+        return scores + self.network.scores(features) if self.network else scores
 
     def decode(self, scores: Scores) -> tuple[Column, Scores]:
         """The likeliest sequence of states, and the probability of each state at each line."""
@@ -76,11 +75,13 @@ class Crf:
 
     def to_dict(self) -> dict[str, Any]:
         weights = [(int(feature), int(state), weight) for feature, state, weight in self.weights.tolist()]
-        return {"transitions": self.transitions.round(3).tolist(), "weights": weights}
+        network = {"network": self.network.to_dict()} if self.network else {}
+        return {"transitions": self.transitions.round(3).tolist(), "weights": weights, **network}
 
     @classmethod
     def from_dict(cls, row: dict[str, Any], size: int) -> "Crf":
-        return cls(row["weights"], np.array(row["transitions"], float).reshape(size, size))
+        network = Network.from_dict(row["network"], size) if "network" in row else None
+        return cls(row["weights"], np.array(row["transitions"], float).reshape(size, size), network)
 
 
 def constrain(scores: Scores, states: Column) -> Scores:
@@ -106,14 +107,6 @@ def expectations(scores: Scores, transitions: Scores) -> tuple[float, Scores, Sc
 def _potentials(scores: Scores) -> Scores:
     potentials: Scores = np.exp(np.maximum(scores - scores.max(axis=1, keepdims=True), 5 * FORBIDDEN))
     return potentials
-
-
-@jit("(f8[:, ::1], i8[::1], i4[::1], f8[:, ::1])")
-def _add_weights(scores: Scores, features: Column, rows: NDArray[np.int32], weights: Scores) -> None:
-    for line in range(len(scores)):
-        row = rows[features[line]]
-        for state in range(scores.shape[1]):
-            scores[line, state] += weights[row, state]
 
 
 @jit("(f8[:, ::1], f8[:, ::1], i8[::1], f8[::1])")

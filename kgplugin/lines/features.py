@@ -1,22 +1,20 @@
 """What the default classifier sees of a line: columns of numbers, one row for each line that is not blank.
 
 `describe` looks at each line by itself and counts its repetitions in the issue. The two `*_features` functions
-then set lines beside their neighbours. A feature is a hash of a name and of one or more columns, so kept weights
-mean something only with this very code: raise `classifier.FORMAT` with any change here.
+then set lines beside their neighbours.
 """
 
-import re
-import zlib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from kgplugin.documents.typography import Typography
 from kgplugin.lines import tokens as forms
-from kgplugin.lines.crf import BUCKETS
+from kgplugin.lines.habits import habit_columns
+from kgplugin.lines.layout import counts, layout_columns
+from kgplugin.lines.templates import BUCKETS, Columns, Features, around, bucket, features_of, mix, shifted
 from kgplugin.lines.tokens import Column, tokenize
-
-Columns = dict[str, Column]
 
 OPENING = 6
 """Tokens that are looked at one by one, from the start of a line."""
@@ -24,40 +22,30 @@ SHORTEST_PAGE = 12
 """Lines. What repeats faster than this is no running head."""
 LONGEST_HEAD = 8
 """Lines. What stands further than this from the page number is text, though it recurs."""
-_MIX = np.int64(-0x61C8864680B583EB)
-
-
-def mix(first: Column, *others: Column) -> Column:
-    for other in others:
-        first = (first ^ (first >> 29)) * _MIX + other
-    return first
-
-
-def _bucket(values: Column) -> Column:
-    return ((values * _MIX) >> 40) & (BUCKETS - 1)
 
 
 class Lexicon:
     """The group of each listed word, as a number from 1."""
 
-    def __init__(self, words: Mapping[str, str]) -> None:
+    def __init__(self, words: Mapping[str, str], groups: Sequence[str] = ()) -> None:
+        """`groups` are numbered first, so that a model knows them by the numbers that it was trained with."""
         self.words = dict(words)
-        self.numbers = {group: number for number, group in enumerate(dict.fromkeys(words.values()), 1)}
+        self.numbers = {group: number for number, group in enumerate(dict.fromkeys([*groups, *words.values()]), 1)}
         tokens = tokenize(list(words))
         hashes = tokens.word[tokens.bounds[:-1]]
         order = hashes.argsort()
         self._hashes, self._groups = hashes[order], np.array([self.numbers[group] for group in words.values()])[order]
         self._maybe = np.zeros(BUCKETS, bool)  # spares most words the search
-        self._maybe[_bucket(hashes)] = True
+        self._maybe[bucket(hashes)] = True
 
     def groups(self, hashes: Column) -> Column:
-        groups, at = np.zeros_like(hashes), np.flatnonzero(self._maybe[_bucket(hashes)])
+        groups, at = np.zeros_like(hashes), np.flatnonzero(self._maybe[bucket(hashes)])
         places = self._hashes.searchsorted(hashes[at]) % len(self._hashes)
         groups[at] = self._groups[places] * (self._hashes[places] == hashes[at])
         return groups
 
 
-def describe(lines: Sequence[str], lexicon: Lexicon) -> Columns:
+def describe(lines: Sequence[str], lexicon: Lexicon, typography: Typography | None = None) -> Columns:
     tokens = tokenize(lines)
     number = np.flatnonzero(np.diff(tokens.bounds))
     if not len(number):
@@ -124,16 +112,15 @@ def describe(lines: Sequence[str], lexicon: Lexicon) -> Columns:
         "indent": np.digitize(tokens.indent[number], [1, 4, 12]),
         "gap": np.clip(gap - np.sort(gap)[len(gap) // 10], 0, 3),
         "page": tokens.new_page.cumsum()[number],
-        "repeats": np.digitize(_counts(key), [2, 3, 6]),
+        "repeats": np.digitize(counts(key), [2, 3, 6]),
+        "serial": tokens.serial[number],
+        "letters": total(mix(word, word) * (form <= forms.INITIAL)),
+        "leader": np.isin(last_form, [forms.SHORT_NUMBER, forms.YEAR]) * (total(form == ord(".")) > 4) * (numbers < 3),
         **_recurrence(key, tokens.amount[number]),
     }  # fmt: skip
     columns |= {f"pair {n}": mix(words[n], words[n + 1]) for n in range(1, OPENING - 1)}
+    columns |= layout_columns(typography, number, key) if typography else {}
     return columns | {f"word {n}": words[n] for n in range(1, OPENING)}
-
-
-def _counts(values: Column) -> Column:
-    _, inverse, counts = np.unique(values, return_inverse=True, return_counts=True)
-    return counts[inverse]
 
 
 def _recurrence(key: Column, amount: Column) -> Columns:
@@ -143,48 +130,20 @@ def _recurrence(key: Column, amount: Column) -> Columns:
     """
     order = key.argsort(kind="stable")
     firsts = np.flatnonzero(np.diff(key[order], prepend=key[order[0]] - 1))
-    counts = np.diff(firsts, append=len(key))
+    times = np.diff(firsts, append=len(key))
     steps, rises = np.diff(order, prepend=0), np.diff(amount[order], prepend=0)
     steps[firsts] = rises[firsts] = 0
     reach = np.add.reduceat(steps, firsts)
-    usual = reach / np.maximum(counts - 1, 1)
-    uneven = np.add.reduceat(np.abs(steps - usual.repeat(counts)), firsts) - usual
+    usual = reach / np.maximum(times - 1, 1)
+    uneven = np.add.reduceat(np.abs(steps - usual.repeat(times)), firsts) - usual
     evenness = 4 - np.digitize(uneven / np.maximum(reach, 1), [0.12, 0.2, 0.35, 0.5])
-    through = (counts >= 3) & (usual >= SHORTEST_PAGE) & (reach + 2 * usual > 0.8 * len(key))
+    through = (times >= 3) & (usual >= SHORTEST_PAGE) & (reach + 2 * usual > 0.8 * len(key))
     period, folio = np.empty_like(key), np.empty_like(key)
-    period[order] = (through * np.minimum(evenness, counts - 2)).repeat(counts)
+    period[order] = (through * np.minimum(evenness, times - 2)).repeat(times)
     paged = np.add.reduceat((rises == 1) | (rises == 2), firsts, dtype=np.int64)
-    counting = evenness * (through & (paged > 0.7 * (counts - 1)))
-    folio[order] = (counting >= max(2, counting.max() - 1)).repeat(counts)  # acts and courts count up too, less evenly
+    counting = evenness * (through & (paged > 0.7 * (times - 1)))
+    folio[order] = (counting >= max(2, counting.max() - 1)).repeat(times)  # acts and courts count up too, less evenly
     return {"period": period, "folio": folio}
-
-
-def _shifted(column: Column, by: int) -> Column:
-    """What the line `by` lines further on has in this column, or -1 past an end."""
-    if not by:
-        return column
-    shifted = np.full(len(column), -1)
-    if by > 0:
-        shifted[:-by] = column[by:]
-    else:
-        shifted[-by:] = column[:by]
-    return shifted
-
-
-def _features(columns: Columns, templates: Sequence[str]) -> Iterator[Column]:
-    """A template joins columns with `&`, and `case@-1` is the case of the line before.
-
-    Columns that differ only by a number, such as `word 2` and `word 3`, share their weights.
-    """
-    for template in templates:
-        parts = (part.partition("@") for part in template.split("&"))
-        values = [_shifted(columns[name], int(by or 0)) for name, _, by in parts]
-        name = re.sub(r" \d", "", template)
-        yield _bucket(mix(np.int64(zlib.crc32(name.encode())) * np.ones(1, np.int64), *values))
-
-
-def _around(names: str, *offsets: int) -> list[str]:
-    return [f"{name}@{by}" for name in names.split(",") for by in offsets]
 
 
 RECURRENCE = [
@@ -193,13 +152,20 @@ RECURRENCE = [
     "period&period@-1", "period&period@1", "repeats&period@-1", "repeats&period@1",
     "case&short&folio@-1", "case&short&folio@1",
 ]  # fmt: skip
-FURNITURE = [*RECURRENCE, "two", "three", "ending", "outline", "key&key@-1", "key&key@1", *_around("key", -1, 0, 1)]
+PLACE = [
+    "case", "numbers", "sorts", "end", "leader", "gap", "gap@1", "fill", "indent",
+    *around("group,topic,repeats", -1, 1),
+    *around("in place,from top,from foot,height,size,space,upright", -1, 0, 1),
+    "company", "company@1", "company&period", "company@1&period@1", "company&period@-1", "company&folio@-1", "spread",
+    "align", "bold", "rule above", "rule below", "style share", "in place&from top", "in place&from foot",
+]  # fmt: skip
+SET_PHRASES = ["two", "three", "ending", "outline", "key&key@-1", "key&key@1", *around("key", -1, 0, 1)]
 FORM = [
     "all", "opening", "opening&case", "sorts", "outline", "listed", "listed@-1&case@-1", "repeats", "shared", "indent",
-    *_around("sort,case,end,fill", -2, -1, 0, 1, 2),
-    *_around("colon,shape,gap,topic", -1, 0, 1),
-    *_around("numbers,long number", 0, 1),
-    *_around("last group", -1, 0),
+    *around("sort,case,end,fill", -2, -1, 0, 1, 2),
+    *around("colon,shape,gap,topic", -1, 0, 1),
+    *around("numbers,long number", 0, 1),
+    *around("last group", -1, 0),
     "gap&sort", "gap&end@-1", "gap&gap@1&case",
     "group&case", "group&case&numbers", "group&short", "case&short", "case&end&short", "ends early&end",
     "end@-1&short@-1", "end@-1&short@-1&form", "end@-1&case@-1&case", "topic@-1&end@-1",
@@ -209,13 +175,30 @@ FORM = [
     "numbered&ends early@-1&shared", "numbered&numbered@-1&numbered@1", "numbered&sort", "numbered@1&sort",
     "shared@-1&ends early@-1", "case@-1&numbers@-1", "sort@-1&case@-1&short@-1",
 ]  # fmt: skip
+HABITS = [
+    *around("rate,starts,counting,counted,closes,announced,leader,echo", -1, 0, 1),
+    "since", "leads", "leads@1", "follows", "follows@1", "precedes", "precedes@-1", "closes@-2", "counted@-2",
+    "starts&leads&follows", "counting&counted", "rate&starts", "closes@-1&starts", "ends early@-1",
+    "indent@-1", "indent@1", *around("group", -3, 3),
+]  # fmt: skip
+LAYOUT = [
+    *around("size,bold,align,space,cells", -2, -1, 0, 1, 2),
+    *around("size step,same style,style share,slack,inset,space share,rule above,italic", -1, 0, 1),
+    *around("rule below,set apart,displayed", -1, 0),
+    "tabular", "size rank", "larger sizes", "size rank&larger sizes", "height", "from top", "from foot",
+    "bold&bold@-1", "bold&align&case", "space&bold", "space&space@1", "space&set apart", "align&align@-1&same style",
+]  # fmt: skip
 WORDING = [
-    *_around("key,first,two", -1, 0, 1),
+    *around("key,first,two", -1, 0, 1),
     "three", "first@-2", "first@2", "term", "term@1", "last", "last@-1", "two@-2", "ending@-1",
     "first&form", "first&case", "first&first@1", "first&end@-1", "first&ends early@-1",
     *(f"word {n}" for n in range(1, OPENING)),
     *(f"pair {n}" for n in range(1, OPENING - 1)),
 ]  # fmt: skip
+
+
+FURNITURE_TEMPLATES = (*RECURRENCE, *PLACE, *SET_PHRASES)
+TEXT_TEMPLATES = (*FORM, *HABITS, *LAYOUT, *WORDING)
 
 
 def _by_folio(columns: Columns) -> Column:
@@ -228,30 +211,52 @@ def _by_folio(columns: Columns) -> Column:
     return np.where(np.bincount(same, beside) > 0.8 * np.bincount(same), 1, 0)[same]
 
 
-def furniture_features(columns: Columns) -> Iterator[Column]:
+def set_phrases(columns: Columns) -> Column:
+    """1 for a line of prose that recurs far less often than the page number, and so is no running head."""
+    times = counts(columns["key"])
+    pages = times[columns["folio"] > 0].max(initial=0)
+    return np.where((columns["case"] == 5) & (times > 1) & (times < pages / 4), 1, 0)
+
+
+def furniture_features(columns: Columns) -> Features:
     """For telling running heads from text."""
     turns = np.diff(columns["page"], prepend=0)
-    edge = mix(*(np.clip(_shifted(turns, by), 0, 1) for by in (0, -1, 1, 2)))
+    edge = mix(*(np.clip(shifted(turns, by), 0, 1) for by in (0, -1, 1, 2)))
     by_folio = _by_folio(columns)
     period = columns["period"] * (by_folio if by_folio.any() else 1)  # away from the page numbers, it is a set phrase
     more = {"all": np.zeros_like(turns), "edge": edge, "by folio": by_folio, "period": period}
-    return _features(columns | more, FURNITURE)
+    key, places = columns["key"], np.arange(len(turns))
+    _, first, same = np.unique(key, return_index=True, return_inverse=True)
+    last = np.zeros_like(first)
+    last[same] = places
+    more["spread"] = np.digitize((last - first)[same] / len(key), [1e-9, 0.3, 0.6, 0.85])
+    more["company"] = np.digitize(counts(mix(key, shifted(key, -1))) / counts(key), [0.5, 0.85]) * columns["repeats"]
+    return features_of(columns | more, FURNITURE_TEMPLATES)
 
 
-def text_features(columns: Columns, kept: Column) -> Iterator[Column]:
+def text_features(columns: Columns, kept: Column) -> Features:
     """For classifying the `kept` lines, which see each other across the running heads."""
     columns = {name: column[kept] for name, column in columns.items()}
     prose = np.cumsum((columns["case"] == 5) & ~columns["short"])
     more = {
         "all": np.zeros(len(kept), np.int64),
-        "opening": np.digitize(prose, [1, 3, 6]) * 2 + (_shifted(prose, 12) != prose),
+        "opening": np.digitize(prose, [1, 3, 6]) * 2 + (shifted(prose, 12) != prose),
         "gap": np.where(np.diff(kept, prepend=-1) > 1, 4, columns["gap"]),  # a page break hides the true gap
-        "shared": np.digitize(_counts(mix(columns["two"], columns["form"])), [2, 4, 10]),
+        "shared": np.digitize(counts(mix(columns["two"], columns["form"])), [2, 4, 10]),
     }
-    return _features(columns | more, FORM + WORDING)
+    return features_of(columns | more | habit_columns(columns), TEXT_TEMPLATES)
 
 
 def similarity_groups(columns: Columns, kept: Column) -> list[Column]:
-    """Two groupings of the `kept` lines: those that say the same, and those that open alike after a like ending."""
-    opening = mix(columns["two"][kept], columns["shape"][kept], _shifted(columns["ends early"][kept], -1))
-    return [np.unique(values, return_inverse=True)[1] for values in (columns["key"][kept], opening)]
+    """Four groupings of the `kept` lines.
+
+    Those that say the same; that open alike after a like ending; that come after a like line, such as a closing stamp;
+    and that are printed alike.
+    """
+    key, two, shape, short = (columns[name][kept] for name in ("key", "two", "shape", "ends early"))
+    capitals, printed = columns["case"][kept] == 1, kept
+    if "style" in columns:
+        style, *setting = (columns[name][kept] for name in ("style", "align", "space", "rule above", "form"))
+        printed = mix(style, shifted(style, -1), capitals, *setting)
+    likenesses = key, mix(two, shape, shifted(short, -1)), mix(shifted(mix(two, short), -1), capitals), printed
+    return [np.unique(values, return_inverse=True)[1] for values in likenesses]

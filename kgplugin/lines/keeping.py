@@ -11,23 +11,27 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
+import numpy as np
+
 from kgplugin.errors import InputError
 from kgplugin.lines.classifier import BUNDLED, Labelled, LineClassifier
 from kgplugin.lines.training import ENOUGH_LINES
-from kgplugin.lines.words import DATA
 
 MOST_MODELS = 20
 
 
 def trained(issues: Sequence[Labelled]) -> LineClassifier:
     """A classifier that has learned from these issues, whether now or on an earlier day."""
-    long = [(lines, told) for lines, told in issues if len(told) >= ENOUGH_LINES]
-    short = [(lines, told) for lines, told in issues if len(told) < ENOUGH_LINES]
-    return (_kept(long) if long else LineClassifier()).learn(short)  # a few answers take too little time to keep
+    long = [issue for issue in issues if len(issue.known) >= ENOUGH_LINES]
+    short = [issue for issue in issues if len(issue.known) < ENOUGH_LINES]
+    classifier = _kept(long) if long else LineClassifier()
+    return (
+        classifier.learn(short) if any(issue.known for issue in short) else classifier
+    )  # too quick to be worth keeping
 
 
 def _kept(issues: Sequence[Labelled]) -> LineClassifier:
-    sources = json.dumps(issues).encode() + BUNDLED.read_bytes() + (DATA / "words.txt").read_bytes()
+    sources = json.dumps(issues, default=np.ndarray.tolist).encode() + BUNDLED.read_bytes()
     folder = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "kgplugin" / "lines"
     path = folder / f"{hashlib.sha256(sources).hexdigest()[:32]}.json"
     with suppress(OSError, UnicodeError, InputError):

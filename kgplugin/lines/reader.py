@@ -8,9 +8,11 @@ from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
 
-from kgplugin.documents import read_text
+from kgplugin.documents import Document, read_text
+from kgplugin.documents.typography import Typography, typography_of
 from kgplugin.errors import InputError
 from kgplugin.examples import Example, text_hash
+from kgplugin.lines.alignment import check_in_step
 from kgplugin.lines.assembly import assemble, blocks_of
 from kgplugin.lines.classes import CLASSES, FURTHER, read_labelled, split_lines
 from kgplugin.lines.classifier import Classification, KnownLabels, Labelled, LineClassifier
@@ -29,13 +31,15 @@ class _Choice(NamedTuple):
     document: str
     classifier: LineClassifier
     told: KnownLabels
+    typography: Typography | None
     has_last: bool
     """Whether the example that was taught last is among those used."""
 
 
 class JournalReader:
-    def __init__(self, shape: Shape, examples: Iterable[Example] = ()) -> None:
-        self._shape = shape
+    def __init__(self, shape: Shape, examples: Iterable[Example] = (), document: Document | None = None) -> None:
+        """When the text that is read is that of `document`, what its pages show is used too."""
+        self._shape, self._document = shape, document
         self._examples = list(examples)
         self._model: _Choice | None = None
 
@@ -52,7 +56,8 @@ class JournalReader:
     def read(self, text: str) -> Reading:
         lines, found = self._classify(text)
         kind, root = next(iter(self._shape.kinds.items()))
-        return Reading(tuple(assemble(text, lines.values(), kind, root.blanks)), _questions(lines, found))
+        apart = dict(zip((line.start for line in lines.values()), found.apart[list(lines)].tolist(), strict=True))
+        return Reading(tuple(assemble(text, lines.values(), kind, root.blanks, apart)), _questions(lines, found))
 
     def uses_last_example(self, text: str) -> bool:
         """False if what was taught last is of another journal than this text, and so is left out in reading it."""
@@ -60,7 +65,7 @@ class JournalReader:
 
     def _classify(self, text: str) -> tuple[dict[int, Record], Classification]:
         lines, choice = split_lines(text), self._choose(text)
-        found = choice.classifier.classify(lines, choice.told)
+        found = choice.classifier.classify(lines, choice.told, choice.typography)
         return _line_records(lines, found.labels, found.confidence.round(3).tolist()), found
 
     def _choose(self, text: str) -> _Choice:
@@ -73,9 +78,10 @@ class JournalReader:
             about_this = not self._examples or self._examples[-1].document == document
             told = _told(_starts(lines), by_document.pop(document, []))
             others = [_excerpt(examples) for examples in by_document.values()]
-            issues = select_issues(lines, others)
-            classifier = trained([*issues, (lines, told)] if told else issues)
-            self._model = _Choice(document, classifier, told, about_this or others[-1] in issues)
+            typography = typography_of(self._document) if self._document and self._document.text == text else None
+            issues = select_issues(lines, others, typography)
+            classifier = trained([*issues, Labelled(lines, told, typography)])
+            self._model = _Choice(document, classifier, told, typography, about_this or others[-1] in issues)
         return self._model
 
 
@@ -140,7 +146,7 @@ def _excerpt(examples: Sequence[Example]) -> Labelled:
         for start, line in rows[cut:]:
             kept[start] = max(kept.get(start, ""), line, key=len)
     starts = sorted(kept)
-    return [kept[start] for start in starts], _told(starts, examples)
+    return Labelled([kept[start] for start in starts], _told(starts, examples))
 
 
 def _questions(lines: dict[int, Record], found: Classification) -> tuple[Question, ...]:
@@ -159,9 +165,9 @@ def _questions(lines: dict[int, Record], found: Classification) -> tuple[Questio
     return tuple(Question(line.start, line.end, line, reach) for line, reach in asked)
 
 
-def reader_for(text: str, shape: Shape, examples: Sequence[Example] = ()) -> JournalReader:
+def reader_for(document: Document, shape: Shape, examples: Sequence[Example] = ()) -> JournalReader:
     """As `JournalReader`, and it says so if the labels that were given last do not suit the text."""
-    reader = JournalReader(shape, examples)
+    reader, text = JournalReader(shape, examples, document), document.text
     if not reader.uses_last_example(text):
         log.warning(
             'The labels given last ("%s") are left out in reading "%s". They seem to be of another journal: '
@@ -171,8 +177,8 @@ def reader_for(text: str, shape: Shape, examples: Sequence[Example] = ()) -> Jou
     return reader
 
 
-def lines_of(text: str, shape: Shape, examples: Sequence[Example]) -> tuple[Record, ...]:
-    return JournalReader(shape, examples).lines(text)
+def lines_of(document: Document, shape: Shape, examples: Sequence[Example]) -> tuple[Record, ...]:
+    return JournalReader(shape, examples, document).lines(document.text)
 
 
 def read_examples(path: Path, shape: Shape) -> list[Example]:
@@ -181,6 +187,7 @@ def read_examples(path: Path, shape: Shape) -> list[Example]:
         text, labels = read_labelled(path)
         if not text.strip():
             raise InputError(f"{path}: the labelled text is empty")
+        check_in_step(labels, LineClassifier().predict(split_lines(text)), str(path.with_suffix(".labels")))
         return [Example.of(text, _line_records(split_lines(text), labels, [1.0] * len(labels)).values())]
     lines = read_text(path).split("\n")
     try:

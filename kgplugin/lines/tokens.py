@@ -49,6 +49,8 @@ class Tokens(NamedTuple):
     """Whether a line holds a form feed."""
     amount: Column
     """The sum of a line's numbers."""
+    serial: Column
+    """Its first number."""
 
 
 def tokenize(lines: Sequence[str]) -> Tokens:
@@ -61,10 +63,10 @@ def tokenize(lines: Sequence[str]) -> Tokens:
 def _scan(codes: NDArray[np.uint32], ends: Column, kinds: Column, folded: Column) -> tuple[Column, ...]:
     word, form, width = np.empty(len(codes), np.int64), np.empty(len(codes), np.int64), np.empty(len(codes), np.int64)
     bounds = np.zeros(len(ends) + 1, np.int64)
-    indent, new_page, amount = np.zeros_like(ends), np.zeros_like(ends), np.zeros_like(ends)
+    indent, new_page, amount, serial = np.zeros((4, len(ends)), np.int64)
     token, at = -1, 0
     for line in range(len(ends)):
-        before, size, smalls, number = SPACE, 0, 0, 0
+        before, size, smalls, number, first_number = SPACE, 0, 0, 0, -1
         while at < ends[line]:
             code = np.int64(codes[at])
             at += 1
@@ -89,9 +91,11 @@ def _scan(codes: NDArray[np.uint32], ends: Column, kinds: Column, folded: Column
                 if kind == DIGIT:
                     amount[line] += 9 * number + letter - 48
                     number = 10 * number + int(letter) - 48
+                    if first_number in (-1, token):
+                        first_number, serial[line] = token, number
                     form[token] = SHORT_NUMBER if size < 4 else YEAR if size == 4 else LONG_NUMBER
                 elif in_word and form[token] != LOWER:
                     form[token] = CAPITALISED if smalls else UPPER
             before = kind
         bounds[line + 1] = token + 1
-    return word[: token + 1], form[: token + 1], width[: token + 1], bounds, indent, new_page, amount
+    return word[: token + 1], form[: token + 1], width[: token + 1], bounds, indent, new_page, amount, serial

@@ -1,6 +1,6 @@
-"""Train the bundled model on the invented journals, and adapt a model to the user's labels.
+"""Adapt a model to the user's labels.
 
-The invented journals teach what journals have in common. A few answers tune that knowledge without unlearning the
+The bundled model knows what journals have in common. A few answers tune that knowledge without unlearning the
 rest. Once the user has labelled enough to show their journal's habits, these count in three more ways:
 
 - the tuned CRF is averaged with a sparse one trained on their labels alone, which finds the few cues that never fail;
@@ -8,23 +8,24 @@ rest. Once the user has labelled enough to show their journal's habits, these co
 - a closing formula counts only if their publications nearly all have one.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from kgplugin.lines.classes import OPENED_BY
 from kgplugin.lines.crf import FORBIDDEN, UNKNOWN, Crf, Run
-from kgplugin.lines.features import FORM, RECURRENCE, Columns, furniture_features, similarity_groups, text_features
+from kgplugin.lines.features import furniture_features, similarity_groups, text_features
 from kgplugin.lines.fine_tuning import fine_tuned
-from kgplugin.lines.model import BLANK, BODY, NIL, STATES, Mask, Model, closing_formula
+from kgplugin.lines.formulas import Mask, closing_formula
+from kgplugin.lines.model import BLANK, BODY, NIL, STATES, Model
+from kgplugin.lines.templates import Columns
 from kgplugin.lines.tokens import Column
 
 ENOUGH_LINES = 500
-SMOOTH, SPARSE = (0.05, 1.0), (0.1, 0.01)
-"""The L1 and L2 penalties of the two kinds of CRF."""
+SPARSE = 0.1, 0.01
+"""The L1 and L2 penalties of the CRF that is trained on the labels alone."""
 SPARSE_SHARE = 0.35
-BOUNDARY_DOUBT = 0.5
 NEARLY_ALL = 0.9
 MOST_LOOKALIKES = 0.15
 """With this many body lines for each heading or first line that they resemble, resemblance is no evidence."""
@@ -37,53 +38,38 @@ class TrainingIssue(NamedTuple):
     states: Column
 
 
-def train(issues: Sequence[TrainingIssue]) -> Model:
-    furniture, text = zip(*(_runs(issue, _running_heads(issue)) for issue in issues), strict=True)
-    # The wording of an invented running head must not be all that gives it away.
-    furniture += tuple(Run(features[:, : len(RECURRENCE)], states) for features, states in furniture)
-    # Nor must their few words hide what the form of a line says, so half of the CRF never sees them.
-    by_form = [Run(features[:, : len(FORM)], states) for features, states in text]
-    crf = Crf.train(text, BLANK, *SMOOTH).plus(Crf.train(by_form, BLANK, *SMOOTH)).times(0.5)
-    return Model(Crf.train(furniture, 2, *SMOOTH), _ordered(crf, text), [1.0, 1.0], 1.0, BOUNDARY_DOUBT)
-
-
-def adapt(model: Model, issues: Sequence[TrainingIssue], covers: Iterable[TrainingIssue]) -> Model:
-    """Fine-tune to labelled issues. If many lines are labelled but no cover, `covers` keep covers in training."""
-    heads = [_running_heads(TrainingIssue(issue.columns, model.decode(*issue)[0])) for issue in issues]
-    furniture, text = zip(*map(_runs, issues, heads), strict=True)
-    model = model._replace(furniture=fine_tuned(model.furniture, furniture), text=_ordered(model.text, text))
+def adapt(model: Model, issues: Sequence[TrainingIssue]) -> Model:
+    """Fine-tune to labelled issues."""
+    heads = [running_heads(TrainingIssue(issue.columns, model.decode(*issue)[0])) for issue in issues]
+    furniture, text = zip(*map(runs_of, issues, heads), strict=True)
+    model = model._replace(furniture=fine_tuned(model.furniture, furniture), text=ordered(model.text, text))
     if sum((issue.states != UNKNOWN).sum() for issue in issues) < ENOUGH_LINES:
         return model._replace(text=fine_tuned(model.text, text))
-    if not any(NIL in run.states for run in text):
-        text += tuple(_runs(cover, _running_heads(cover))[1] for cover in covers)
     sparse = Crf.train(_labelled(text), BLANK, *SPARSE)
     crf = fine_tuned(model.text, text).times(1 - SPARSE_SHARE).plus(sparse.times(SPARSE_SHARE))
     lookalikes = np.sum(list(map(_lookalikes, issues, heads)), axis=0)
     trust = np.maximum(0, 1 - lookalikes[:, 0] / (lookalikes[:, 1] + 1) / MOST_LOOKALIKES)
     closes = all(
-        closing_formula(states[~running], columns["two"][~running])[1] > NEARLY_ALL
+        closing_formula(states[~running] == BODY, columns["two"][~running])[1] > NEARLY_ALL
         for (columns, states), running in zip(issues, heads, strict=True)
     )
-    return Model(model.furniture, _ordered(crf, text), trust.round(2).tolist(), closes / 2, 0.0)
+    return Model(model.furniture, ordered(crf, text), trust.round(2).tolist(), closes / 2)
 
 
-def _running_heads(issue: TrainingIssue) -> Mask:
+def running_heads(issue: TrainingIssue) -> Mask:
     """The `nil` lines amid the text, and their repetitions. The others are the cover and the closing matter."""
     nil: Mask = issue.states == NIL
     amid = nil & np.maximum.accumulate(~nil) & np.maximum.accumulate(~nil[::-1])[::-1]
     return nil & np.isin(issue.columns["key"], issue.columns["key"][amid])
 
 
-def _runs(issue: TrainingIssue, running: Mask) -> tuple[Run, Run]:
-    """The training sequence of each of the two CRFs.
-
-    A line that is printed once counts as labelled for the first: else one `nil` could teach that all lines are.
-    """
+def runs_of(issue: TrainingIssue, running: Mask) -> tuple[Run, Run]:
+    """The training sequence of each of the two CRFs."""
     columns, states = issue
-    kept, unknown = np.flatnonzero(~running), (states == UNKNOWN) & (columns["repeats"] > 0)
+    kept, unknown = np.flatnonzero(~running), states == UNKNOWN
     return (
-        Run(np.column_stack(list(furniture_features(columns))), np.where(unknown, UNKNOWN, running)),
-        Run(np.column_stack(list(text_features(columns, kept))), states[kept]),
+        Run(furniture_features(columns), np.where(unknown, UNKNOWN, running)),
+        Run(text_features(columns, kept), states[kept]),
     )
 
 
@@ -106,13 +92,12 @@ def _lookalikes(issue: TrainingIssue, running: Mask) -> list[tuple[int, int]]:
     ]
 
 
-def _ordered(crf: Crf, runs: Sequence[Run]) -> Crf:
+def ordered(crf: Crf, runs: Sequence[Run]) -> Crf:
     """Rule out the orders of classes that make no sense, unless the labels have them."""
     allowed, seen = np.ones((BLANK, BLANK), bool), np.zeros((BLANK, BLANK), bool)
     for further, first in OPENED_BY.items():
         allowed[:, STATES[further]] = np.isin(np.arange(BLANK), [STATES[first], STATES[further]])
-    allowed[:NIL, NIL] = False  # running heads are gone by now, so `nil` is the cover
     for _, states in _labelled(runs):
         seen[states[:-1], states[1:]] = True
     transitions = np.where(seen & (crf.transitions <= FORBIDDEN), 0, crf.transitions)
-    return Crf(crf.weights, np.where(allowed | seen, transitions, FORBIDDEN))
+    return Crf(crf.weights, np.where(allowed | seen, transitions, FORBIDDEN), crf.network)

@@ -23,6 +23,14 @@ def entries(path: Path) -> Iterator[tuple[int, str]]:
             yield number, line.strip()
 
 
+def bundled_words() -> dict[str, str]:
+    """The words of all languages. Where they disagree, Portuguese has its way."""
+    words = read_words()
+    for path in sorted(DATA.glob("words-*.txt")):
+        words |= {word: group for word, group in read_words(path).items() if word not in words}
+    return words
+
+
 def read_words(path: Path | None = None) -> dict[str, str]:
     """Each word, folded, with the name of its group. A word above every group is a group of its own."""
     groups: dict[str, str] = {}

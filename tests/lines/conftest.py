@@ -1,7 +1,8 @@
 import pytest
 
 from kgplugin import load_shape
-from kgplugin.lines.synthetic import synthetic_issues
+from kgplugin.training.journals.grammar import layouts
+from kgplugin.training.journals.issues import invented_issue
 
 PAGE = """\
 nil       DIÁRIO DE SERRA CLARA
@@ -47,7 +48,7 @@ def page():
 @pytest.fixture(scope="session")
 def days():
     """The lines and labels of three issues of one invented journal, none of which the bundled model has seen."""
-    return [next(synthetic_issues(seed)) for seed in (4, 5, 6)]
+    return [invented_issue(layouts()[0], seed).bare() for seed in (104, 105, 106)]
 
 
 @pytest.fixture

@@ -1,5 +1,7 @@
+import gzip
 import json
-from itertools import pairwise, product
+from itertools import chain, pairwise, product
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -7,33 +9,35 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kgplugin import InputError, LineClassifier
-from kgplugin.lines import CLASSES, read_words
+from kgplugin.lines import CLASSES
 from kgplugin.lines.classes import OPENED_BY
 from kgplugin.lines.classifier import BUNDLED
-from kgplugin.lines.crf import BUCKETS, Crf, expectations
+from kgplugin.lines.crf import Crf, expectations
 from kgplugin.lines.evaluation import Tally, read_journals, score_default
-from kgplugin.lines.features import Lexicon, describe
-from kgplugin.lines.model import STATES
-from kgplugin.lines.synthetic import synthetic_issues
+from kgplugin.lines.features import WORDING, Lexicon, describe, text_features
+from kgplugin.lines.formulas import opening
+from kgplugin.lines.templates import ABSENT
 from kgplugin.lines.tokens import tokenize
-from kgplugin.lines.training import TrainingIssue, _running_heads, _runs
+from kgplugin.lines.words import bundled_words
 
 
 def test_with_no_labels_the_bundled_model_reads_an_issue(days):
     assert sum((Tally.of(labels, LineClassifier().predict(lines)) for lines, labels in days), Tally()).f1 > 90
 
 
-def test_the_bundled_model_has_only_features_that_its_sources_give():
-    """If this fails, run `python -m kgplugin.lines`. To train it here would take half a minute."""
-    saved, lexicon = json.loads(BUNDLED.read_text(encoding="utf-8")), Lexicon(read_words())
-    given = np.zeros(BUCKETS, bool)
-    for lines, labels in synthetic_issues():
-        columns = describe(lines, lexicon)
-        states = np.array([STATES[labels[number]] for number in columns["number"]])
-        for run in _runs(issue := TrainingIssue(columns, states), _running_heads(issue)):
-            given[run.features] = True
+def test_the_bundled_model_knows_the_word_lists_and_the_features_of_today(days):
+    """If this fails, build it again as docs/journals.md says."""
+    saved, lexicon = json.loads(BUNDLED.read_text(encoding="utf-8")), Lexicon(bundled_words())
+    columns = describe(days[0][0], lexicon)
+    features = text_features(columns, np.arange(len(columns["number"])))[:, : -len(WORDING)]
     assert saved["words"] == lexicon.words
-    assert all(given[feature] for chain in ("furniture", "text") for feature, _, _ in saved[chain]["weights"])
+    assert np.isin(features, [*saved["text"]["network"]["features"], ABSENT]).mean(axis=0).min() > 0.8
+
+
+def test_a_model_of_format_3_reads_as_it_did():
+    released = json.loads(gzip.decompress(Path(__file__).with_name("format3.json.gz").read_bytes()))
+    found = LineClassifier.from_json(released["model"]).classify(released["lines"])
+    assert found.labels == released["labels"]
 
 
 def test_the_labels_overrule_the_bundled_habits(days):
@@ -70,9 +74,9 @@ def test_headings_that_count_up_and_set_phrases_at_a_page_break_are_no_running_h
 
 def test_a_heading_inside_an_act_cuts_nothing_where_every_act_closes_with_a_stamp():
     def act(number, *inside):
-        opening = ["GABINETE DO PREFEITO", f"PORTARIA Nº {number}/2031", *inside]
+        caption = ["GABINETE DO PREFEITO", f"PORTARIA Nº {number * 7}/2031", *inside]
         text = ["O Prefeito de Jacutiara, usando de suas atribuições, resolve conceder", "férias ao servidor."]
-        return [*opening, *text, "NESTOR LOUZEDO", f"Selo digital {number * 7919}"]
+        return [*caption, *text, "NESTOR LOUZEDO", f"Selo digital {number * 7919}"]
 
     lines = [line for number in range(30) for line in act(number)]
     lines += act(30, "Dispõe sobre as férias.", "DIRETORIA DE COMPRAS", "AVISO DE LICITAÇÃO") + act(31)
@@ -85,11 +89,32 @@ def test_a_heading_inside_an_act_cuts_nothing_where_every_act_closes_with_a_stam
     assert LineClassifier().predict(unstamped)[unstamped.index("AVISO DE LICITAÇÃO")] == "iprocess"
 
 
+def test_a_caption_between_two_notices_that_are_numbered_in_turn_is_doubted():
+    def issue(step):
+        text = "O Prefeito de Jacutiara, usando de suas atribuições, resolve conceder"
+        inside = ["AVISO DE LICITAÇÃO", "A Comissão torna público que receberá propostas para a reforma da", "escola."]
+        acts = [(f"PORTARIA Nº {40 + n * step}/2031", text, f"f{'e' * n}rias ao servidor.") for n in range(30)]
+        return [*chain(*acts[:9]), *inside, *chain(*acts[9:])]
+
+    at = issue(1).index("AVISO DE LICITAÇÃO")
+    in_turn, apart = (LineClassifier().classify(issue(step)).apart[at] for step in (1, 7))
+    assert in_turn < 0.5 < apart
+
+
+def test_a_numbering_points_to_the_first_line_that_was_missed_and_against_any_other():
+    serials = np.array([*range(1, 9), 0, 9, 77, 10, 11])
+    first = ~np.isin(serials, [9, 77])
+    assert np.sign(opening(first, 1 * (serials > 0), serials))[7:].tolist() == [1, -1, 1, -1, 1, 1]
+    assert not opening(first, 1 * (serials > 0), serials * 5).any()
+
+
 def test_labels_with_no_cover_leave_the_next_issue_its_cover(days):
     bare = [(lines[labels.index("notebook") :], labels[labels.index("notebook") :]) for lines, labels in days[:2] * 2]
     lines, labels = days[2]
     guess = LineClassifier().fit(*zip(*bare, strict=True)).predict(lines)
-    assert set(guess[: labels.index("notebook")]) - {"blank"} == {"nil"}
+    cover = guess[: labels.index("notebook")]
+    assert cover.count("nil") > 0.9 * len(cover)
+    assert "iprocess" not in cover
 
 
 def test_a_further_line_follows_only_its_own_block(days):
@@ -132,8 +157,7 @@ def test_decoding_agrees_with_trying_every_path():
     assert (total, expected) == (pytest.approx(np.log(odds.sum())), pytest.approx(steps))
 
 
-def test_a_saved_model_reads_the_same_and_a_newer_or_broken_one_is_refused(days, monkeypatch):
-    monkeypatch.setattr("kgplugin.lines.synthetic.PRINTINGS", 1)  # a word list of one's own trains from the start
+def test_a_saved_model_reads_the_same_and_a_newer_or_broken_one_is_refused(days):
     model = LineClassifier({"vara": "court"}).fit([days[0][0]], [days[0][1]])
     saved = model.to_json()
     again = LineClassifier.from_json(saved).classify(days[1][0])

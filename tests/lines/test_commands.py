@@ -33,7 +33,8 @@ def test_publications_conform_and_are_found_by_word_case_city_and_lawyer(page, s
         first, second, third = found("publications")
         assert (first, second, third) == ("Processo nº 0001234", "Processo nº 0007777", "Edital de citação d")
         assert found("publications-by-word", words="trazer os DOCUMENTOS ate") == [first]
-        assert found("publications-by-word", words="página 2") == []
+        [head] = kg.query("publications-by-word", {"words": "página 2"})
+        assert (head["cut"], head["issue"], head["line"]) == ("none", "issue", 12)
         assert found("publications-by-case", number="77771120308260100") == [second]
         assert found("publications-by-city", name="sao bras") == [third]
         assert found("publications-by-lawyer", number="12345", state="sc") == [first]

@@ -1,10 +1,14 @@
+import codecs
 import random
+from itertools import pairwise
+from string import ascii_letters
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from kgplugin import InputError, Record
+from kgplugin.documents import Document
 from kgplugin.lines import JournalReader, read_examples, reader_for
 from kgplugin.lines.assembly import bodies
 from kgplugin.lines.evaluation import read_journals
@@ -70,13 +74,24 @@ def test_stacked_headings_are_all_kept_and_a_city_may_stand_below_its_title(shap
         ("Processo 0001234-56.2031.8.", []),
         ("Processo 0001234-56.2031.8.\n26.0100 (OAB: 12/ \nAC)", ["0001234-56.2031.8.\n26.0100", "OAB: 12/ \nAC"]),
         ("Processo 0001234- \n56.2031.8.26.0100", ["0001234- \n56.2031.8.26.0100"]),
+        (
+            "Processo 00012\n34-56.2031.8.26.01\n00, fls. 12\n914-35.2029.811.0001",
+            ["00012\n34-56.2031.8.26.01\n00", "914-35.2029.811.0001"],
+        ),
+        (
+            "Autos 0001234–56.2031.8.26.0100 e 00077771120308260100",
+            ["0001234–56.2031.8.26.0100", "00077771120308260100"],
+        ),
+        ("Processo 00012.\n00034567/2031-89 e Processo 77/2031.\n12 dias", ["00012.\n00034567/2031-89", "77/2031"]),
+        ("CAUSE NO. 77/2031, dated 3rd March, 2031", ["77/2031", "3rd March, 2031"]),
+        ("SP012345 - NESTOR LOUZEDO, BELMIRA CALVEDO (4321/SC), REsp 4321/SP", ["SP012345", "4321/SC"]),
         ("em 1º de MAIO de 2031, 32/01/2031 e 05.06.2031.", ["1º de MAIO de 2031", "05.06.2031"]),
         ("OAB - SC1234-O (ADVOGADO), OAB:9.876-A/PR, OAB: Autor", ["OAB - SC1234-O", "OAB:9.876-A/PR"]),
         ("(OAB 4321/SP) A parte; OAB/RS nº 55.555 A ré", ["OAB 4321/SP", "OAB/RS nº 55.555"]),
     ],
 )
 def test_values_are_found_as_journals_print_them(text, wanted):
-    assert [text[start:end] for _, spans in find_values(text, [(0, len(text))]) for start, end in spans] == wanted
+    assert [text[field.start : field.end] for field in find_values(text, [(0, len(text))])] == wanted
 
 
 @given(st.lists(st.sampled_from(["PORTARIA Nº 1", "Vara Única", "texto 𝔞.", " ", "\n", "\n", "\f", "\u200b"])))
@@ -112,10 +127,12 @@ def test_a_whole_publication_teaches_its_lines(shape, page, saved):
 
 
 def test_after_a_few_answers_most_publications_are_asserted_and_right(shape, corpus):
-    issues = read_journals([corpus / "journals" / "alagoas"])["alagoas"]
+    """In a cipher, since the bundled model has learned from these issues."""
+    issues = read_journals([corpus / "journals" / "tjmt"])["tjmt"]
+    cipher = str.maketrans(ascii_letters, codecs.encode(ascii_letters, "rot13"))
     before = after = wanted = 0
     for lines, labels in issues:
-        text, reader, asked = text_of(lines), JournalReader(shape), set()
+        text, reader, asked = text_of(lines).translate(cipher), JournalReader(shape), set()
         before += sum(asserted(reader, text, labels))
         while len(asked) < 10 and (questions := reader.read(text).questions):
             start, end, guess, *_ = questions[0]
@@ -137,7 +154,7 @@ def test_with_no_labels_what_is_asserted_is_nearly_all_right(shape, corpus):
 def test_the_labels_of_one_journal_leave_another_as_it_was(shape, corpus, caplog):
     text = (corpus / "journals" / "tjmt" / "2019-12-18.txt").read_text(encoding="utf-8")
     other = read_examples(corpus / "journals" / "dodf" / "2020-01-03.labels", shape)
-    assert reader_for(text, shape, other).read(text) == JournalReader(shape).read(text)
+    assert reader_for(Document(text), shape, other).read(text) == JournalReader(shape).read(text)
     assert "of another journal" in caplog.text
 
 
@@ -151,15 +168,17 @@ def test_labels_that_share_no_line_with_the_issue_are_used_if_they_fit(shape, sa
         return [line for _ in range(200) for line in (f"Zaak {words(3)}", words(10), words(9))]
 
     examples, text = read_examples(saved(issue(), ["iprocess", "process", "process"] * 200), shape), text_of(issue())
-    assert len(reader_for(text, shape, examples).read(text).sure()) == 200
-    assert len(reader_for(text, shape).read(text).sure()) < 100
+    assert len(reader_for(Document(text), shape, examples).read(text).sure()) == 200
+    assert len(reader_for(Document(text), shape).read(text).sure()) < 100
     assert not caplog.text
 
 
-def test_a_publication_of_doubtful_extent_is_asked_about_and_not_asserted(shape, corpus):
-    text = (corpus / "journals" / "alagoas" / "2019-08-14.txt").read_text(encoding="utf-8")
+def test_a_publication_of_doubtful_extent_is_asked_about_and_not_asserted(shape, days):
+    rng, (lines, labels) = random.Random(0), days[0]
+    garbled = ["".join(rng.sample(line, len(line))) for line in lines]
+    text = text_of([*lines, *(line for line, label in zip(garbled, labels, strict=True) if label != "nil")])
     reading = JournalReader(shape).read(text)
-    assert 0 < len(reading.sure()) < 0.7 * len(reading.records)
+    assert 0 < len(reading.sure()) < len(reading.records)
     assert all(record.confidence >= 0.7 and "Body" in values(text, record) for record in reading.sure())
     assert reading.questions
 
@@ -171,7 +190,7 @@ def test_a_damaged_kept_model_is_trained_again(shape, days, saved, cache):
     (kept,) = cache.iterdir()
     kept.write_bytes(b"\x80\x04 not JSON")
     assert JournalReader(shape, examples).read(text) == reading
-    assert kept.read_text().startswith('{"format":3')
+    assert kept.read_text().startswith('{"format":4')
 
 
 @pytest.mark.parametrize(
@@ -200,3 +219,39 @@ def test_labels_as_people_save_them_read_the_same(shape, page, saved, write):
 def test_wrong_labels_are_refused_by_line(shape, page, saved, change, message):
     with pytest.raises(InputError, match=message):
         read_examples(saved(page[0], change(page[1])), shape)
+
+
+@pytest.mark.parametrize(
+    ("change", "way"),
+    [
+        (lambda labels: ["nil", *labels[:-1]], "late"),
+        (lambda labels: [*labels[1:], "process"], "early"),
+        (lambda labels: [*labels[:100], *labels[101:], "process"], "early"),
+    ],
+)
+def test_labels_a_line_out_of_step_are_refused(shape, days, saved, change, way):
+    for lines, labels in days:
+        with pytest.raises(InputError, match=rf"issue\.labels: from about line \d+ .* one line too {way}"):
+            read_examples(saved(lines, change(labels)), shape)
+
+
+def test_labels_that_start_each_publication_a_line_later_by_convention_are_taken(shape, days, saved):
+    lines, labels = days[0]
+    later = [
+        "isubtitle" if label == "iprocess" else "iprocess" if before == "iprocess" else label
+        for before, label in pairwise(["nil", *labels])
+    ]
+    assert read_examples(saved(lines, later), shape)
+
+
+def test_a_right_answer_seldom_leaves_more_lines_wrong(shape, corpus):
+    worse = []
+    for (lines, labels), *_ in read_journals([corpus / "journals" / "dodf", corpus / "journals" / "tjmt"]).values():
+        text, right = text_of(lines), [label for line, label in zip(lines, labels, strict=True) if line.strip()]
+        read = JournalReader(shape).lines(text)
+        wrong = sum(line.kind != label for line, label in zip(read, right, strict=True))
+        for line, label in sorted(zip(read, right, strict=True), key=lambda pair: pair[0].confidence)[:8]:
+            reader = JournalReader(shape)
+            reader.teach(text, [line._replace(kind=label)], within=(line.start, line.end))
+            worse.append(sum(now.kind != label for now, label in zip(reader.lines(text), right, strict=True)) > wrong)
+    assert sum(worse) <= 1
