@@ -15,6 +15,7 @@ from kgplugin.search.index import GRAPH, ITEM, KIND, NAME_LENGTH, NIBBLE, PROMIN
 from kgplugin.search.items import KINDS, Reach, Slot
 from kgplugin.search.terms import Term, terms_of
 from kgplugin.search.vocabulary import INITIAL, SAME, Vocabulary
+from kgplugin.search.words import NUMBER
 
 SLOT_WEIGHTS = {Slot.NAME: 1, Slot.SURNAME: 1, Slot.OTHER_NAME: 0.9, Slot.RELATIVE: 0.55}
 VALUE_WEIGHT, TEXT_WEIGHT = 0.8, 0.62
@@ -61,6 +62,7 @@ def ranked(index: Index, vocabulary: Vocabulary, text: str, graphs: Sequence[int
     if (
         reach == Reach.PARTIAL
         and not len(found.postings)
+        and not NUMBER.search(text)  # a case number with one part changed is another case's
         and sum(not term.is_link and not term.event for term in terms) > 2
     ):
         found = _matches(index, terms, graphs, omitted=1)

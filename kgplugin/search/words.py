@@ -9,7 +9,7 @@ LONGEST = 40
 """Characters of one word that count."""
 WORD = re.compile(r"(?:[^\W\d_]|[\u0300-\u036f])+(?:\d[^\W\d_]+)*|\d+")
 """A digit between letters is a misread letter. One after a name is its generation, and another word."""
-NUMBER = re.compile(r"\d+(?:[./-]\d+)+")
+NUMBER = re.compile(r"\d+(?:[./\u2010-\u2014−-]\d+)+")
 BROKEN = re.compile(r"(?<![^\W\d_])([^\W\d_]+)[-¬\u00ad][ \t]*\n\s*([^\W\d_]+)")
 """A word that is broken at the end of a line."""
 

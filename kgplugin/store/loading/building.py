@@ -13,6 +13,7 @@ from kgplugin.collecting import without_collecting
 from kgplugin.documents import Document, Source, open_document
 from kgplugin.examples import Example
 from kgplugin.facts import Clash, Naming, graph_of
+from kgplugin.facts.finding_aid import with_finding_aid
 from kgplugin.readers import reader_for, reader_type
 from kgplugin.records import Reading
 from kgplugin.resources import release_digest
@@ -180,6 +181,10 @@ def build(task: Task) -> Built:
 
     naming, sure = Naming(recipe.base, target.source_id, target.graph), corrected.reading.sure()
     facts = graph_of(cited, recipe.shape, sure, naming, corrected.decisions(naming), corrected.guesses())
+    if recipe.shape.reader == "lines":
+        facts = with_finding_aid(facts, cited, recipe.shape, corrected.reading, naming, entry.whole_text)
+        if not entry.whole_text and len(sure) < len(corrected.reading.records):
+            notes += (f"{task.name}: searches will miss its doubtful publications; --keep-text publishes those too",)
     doubtful = sum(len(record.fields) for record in corrected.reading.records) - sum(len(r.fields) for r in sure)
     entry = replace(entry, quads=facts.quads, records=facts.records, facts=facts.facts, doubtful=doubtful)
     tree = " ".join(map(str, facts.standing)) if facts.standing and facts.standing.people else ""
@@ -245,6 +250,9 @@ def _entry(task: Task, target: Target) -> Entry:
         place=file.place,
         checksum=file.checksum,
         content=file.content,
-        pages=digest(*((p.start, p.number, p.printed, p.boxes, not recipe.public and p.scan) for p in document.pages)),
+        pages=digest(
+            *((p.start, p.number, p.printed, p.boxes, not recipe.public and p.scan) for p in document.pages),
+            *(page.styles for page in document.pages if page.styles),
+        ),
         sketch=sketch(document.text),
     )

@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from kgplugin.search.ranking import Matches
     from kgplugin.search.vocabulary import Vocabulary
 
-FORMAT = 1
+FORMAT = 2
 """Raise it when the items, their words or the tables change: every graph is then indexed again."""
 FILE = "search.sqlite"
 STEP = 3

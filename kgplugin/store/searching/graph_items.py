@@ -12,7 +12,7 @@ from kgplugin.facts.places import standard_place
 from kgplugin.search.index import Places
 from kgplugin.search.items import EVERY, Hit, Item, Slot
 from kgplugin.search.lines import line_items
-from kgplugin.search.words import keys_of, words_of
+from kgplugin.search.words import keys_of, number_keys, words_of
 from kgplugin.shapes.vocabulary import KG, SDO, TYPE
 
 PICO = "https://personsincontext.org/model#"
@@ -42,6 +42,8 @@ class GraphItems:
         self._values: dict[str, Values] = defaultdict(lambda: defaultdict(list))
         self._links: dict[str, Values] = defaultdict(lambda: defaultdict(list))
         self._spans: dict[str, list[tuple[int, int]]] = defaultdict(list)
+        self._located: dict[str, str] = {}
+        """The span that each publication and passage runs over."""
         self._document_iri = ""
         for subject, predicate, value in triples:
             if not isinstance(subject, ox.NamedNode) or isinstance(value, ox.Triple):
@@ -50,7 +52,9 @@ class GraphItems:
                 self._spans[value.value].append(span[1:])
             elif predicate.value == TYPE and value.value == KG + "Document":
                 self._document_iri = subject.value
-            elif "#char=" not in subject.value:
+            elif predicate.value == KG + "locates":
+                self._located[value.value] = subject.value
+            elif "#char=" not in subject.value or predicate.value in (KG + "cut", KG + "longNumber"):
                 table = self._values if isinstance(value, ox.Literal) else self._links
                 table[subject.value][predicate.value].append(value.value)
 
@@ -66,13 +70,17 @@ class GraphItems:
         indexed = {*people, *(event for person in people for event in self._links[person][PICO + "hasLifeEvent"])}
         records: dict[tuple[str, int], list[str]] = defaultdict(list)
         for iri in things:
-            if iri not in indexed and (record := record_of(iri)) and KG + "Passage" not in self._links[iri][TYPE]:
+            if iri not in indexed and (record := record_of(iri)):
                 records[record].append(iri)
         for parts in records.values():
             if any(self._values[part] for part in parts):
                 indexed.update(parts)
                 yield self._record(parts)
         cited = [span for iri in indexed for span in self._spans[iri]]
+        for passage, iri in sorted(self._located.items(), key=lambda pair: span_of(pair[1]) or ()):
+            if self._first(iri, KG + "cut") == "doubtful" and (span := span_of(iri)):
+                cited.append(span[1:])
+                yield self._publication(passage, iri, [passage], at=span[1])
         for start, end, words in line_items(self._document.text, cited):
             line = clean(self._document.text[start:end])
             yield Item(self._hit("text", f"{self._document_iri}#char={start},{end}", line, at=start), words)
@@ -145,6 +153,8 @@ class GraphItems:
         """The first part is the record's own thing, and the others are inside it, as an address is."""
         assert self._document
         thing, printed_name = parts[0], self._first(parts[0], SDO + "name")
+        if KG + "Publication" in self._links[thing][TYPE]:
+            return self._publication(thing, thing, parts)
         name = words_of(printed_name)
         texts = [text for part in parts for texts in self._values[part].values() for text in texts]
         texts = [text for text in texts if text != printed_name]
@@ -152,18 +162,28 @@ class GraphItems:
             (Slot.NAME, keys_of(printed_name)),
             (Slot.VALUE, [EVERY, *(key for text in texts for key in keys_of(text))]),
         ]
-        if KG + "Publication" in self._links[thing][TYPE]:
-            body, *headings = (
-                self._first(thing, SDO + key) for key in ("articleBody", "headline", "alternativeHeadline")
-            )
-            cut = self._first(thing, KG + "cut") == "doubtful"
-            detail = " · ".join(filter(None, [*headings, "its cut is doubtful" * cut]))
-            return Item(self._hit("publication", thing, _opening(body), detail=detail), words)
         start = (record_of(thing) or ("", 0))[1]
         end = max((end for part in parts for _, end in self._spans[part]), default=start)
         label = _opening(clean(self._document.text[start:end]) or printed_name)
         is_corrected = not set(name) <= set(words_of(label))
         return Item(self._hit("entry", thing, label, detail=printed_name * is_corrected), words, len(name))
+
+    def _publication(self, thing: str, iri: str, parts: list[str], at: int | None = None) -> Item:
+        """A passage whose cut is doubtful is listed as one too, under the IRI of its span."""
+        span, values = self._located.get(thing, ""), self._values[thing]
+        texts = [text for part in parts for texts in self._values[part].values() for text in texts]
+        numbers = [
+            *values[KG + "caseNumber"],
+            *values[KG + "lawyerRegistration"],
+            *self._values[span][KG + "longNumber"],
+        ]
+        words = [EVERY, *(key for text in texts for key in keys_of(text))]
+        words += [key for number in numbers for key in number_keys(number)]  # whole, though a line's end broke them
+        body = self._first(thing, SDO + "articleBody") or self._first(thing, SDO + "text")
+        details = [self._first(thing, SDO + key) for key in ("headline", "alternativeHeadline")]
+        details.append("its cut is doubtful" * (self._first(span, KG + "cut") == "doubtful"))
+        hit = self._hit("publication", iri, _opening(body), detail=" · ".join(filter(None, details)), at=at)
+        return Item(hit, [(Slot.VALUE, words)])
 
 
 def _opening(text: str) -> str:
