@@ -39,7 +39,7 @@ def reader_type(shape: Shape) -> ReaderType:
     from kgplugin.lists.bundled.catalogue import bundled_name_for
     from kgplugin.lists.labels.example_files import fitted, read_examples
 
-    def repository(_: str, shape: Shape, examples: Sequence[Example]) -> Reader:
+    def repository(_: Document, shape: Shape, examples: Sequence[Example]) -> Reader:
         return lists.Repository(shape, examples)
 
     return ReaderType("record", {}, repository, read_examples, fitted, lambda *_: (), bundled_name_for)
