@@ -1,9 +1,10 @@
-"""Time search, charts, relationships, the report, `implausible` and GEDCOM on some books, and on ten times as many.
+"""Time search, charts, relationships, the report, `implausible` and GEDCOM on a page, a book and two shelves.
 
     python benchmarks/research.py ../shared/corpus/books/{horton,franssen,stephens}.txt [--beside COMMAND] [--keep DIR]
 
-The larger shelf has each book ten times, with other years. COMMAND is another version's `kgplugin`, which gets stores
-of its own. Each figure is the best of some runs, in seconds by the clock, with the CPU's in brackets.
+The page is from the middle of the first book. The smaller shelf has each book once, and the larger ten times, with
+other years. COMMAND is another version's `kgplugin`, which gets stores of its own.
+Each figure is the best of some runs, in seconds by the clock, with the CPU's in brackets.
 """
 
 import io
@@ -23,7 +24,7 @@ from kgplugin import KnowledgeGraph, kin
 from kgplugin.exports import descendant_report
 from kgplugin.web.server import Server
 
-COPIES = 10
+COPIES, PAGE = 10, 3000
 COMMANDS = {
     "query people-by-name": "query people-by-name --bind words=barnabas --format csv",
     "query implausible": "query implausible --format csv",
@@ -39,7 +40,11 @@ def shelves(books, folder, command, name):
             text = re.sub(r"\b1[5-9]\d\d\b", lambda year, by=copy: str(int(year[0]) - by), book.read_text("utf-8"))
             files.append(folder / f"{copy}-{book.name}")
             files[-1].write_text(text, "utf-8")
-    stores = {folder / f"{name}-{len(some)}.kg": some for some in (files[: len(books)], files)}
+    text = files[0].read_text("utf-8")
+    (page := folder / f"0-page-{books[0].name}").write_text(text[len(text) // 2 :][:PAGE], "utf-8")
+    stores = {
+        folder / f"{name}-{at}.kg": some for at, some in enumerate([[page], files[:1], files[: len(books)], files])
+    }
     for store, some in stores.items():
         if not store.exists():
             subprocess.run([command, "load", *some, "--year", "1900", "--store", store], check=True, stdout=sys.stderr)
@@ -62,7 +67,7 @@ def run(command, words, store, runs):
 
 def family_in(kg, book):
     """In one book, the parent of the most children, and two of them."""
-    document = kg.entry(f"0-{book.name}").document
+    document = next(entry.document for entry in kg.graphs() if re.fullmatch(f"0-.*{book.name}", entry.file_name))
     ties = sorted((tie["parent"], tie["child"]) for tie in kg.query("children") if document in tie["parent"])
     [(parent, _)] = Counter(parent for parent, _ in ties).most_common(1)
     return parent, *[child for above, child in ties if above == parent][:2]
@@ -101,7 +106,7 @@ def main(books, beside, keep, runs):
     with tempfile.TemporaryDirectory() as scratch:
         (folder := keep or Path(scratch)).mkdir(exist_ok=True)
         columns = [column(store, books[0], runs) for store in shelves(books, folder, KGPLUGIN, "this")]
-        table("", f"{len(books)} books", f"{len(books) * COPIES} books")
+        table("", "a page", "a book", f"{len(books)} books", f"{len(books) * COPIES} books")
         for name in columns[0]:
             row(name, *(times[name] for times in columns))
         stores = shelves(books, folder, beside, "other") if beside else []

@@ -27,7 +27,7 @@ class Event(NamedTuple):
 
     @property
     def where(self) -> str:
-        return hedged(self.place, f"at {self.place.value}") if self.place else ""
+        return hedged(self.place, in_place(self.place.value)) if self.place else ""
 
     def __str__(self) -> str:
         return " ".join(filter(None, (self.when, self.where)))
@@ -35,6 +35,11 @@ class Event(NamedTuple):
 
 def event_of(observed: Observed, properties: tuple[str, str]) -> Event:
     return Event(*(best(facts) if facts else None for facts in map(observed.facts, properties)))
+
+
+def in_place(place: str) -> str:
+    """A town and a state both take "in". What is no name, such as sea or home, takes "at"."""
+    return f"{'at' if place.islower() else 'in'} {place}"
 
 
 def hedged(fact: Fact, words: str) -> str:

@@ -43,7 +43,7 @@ def test_a_report_is_in_register_style(library, marshes):
     library.load(marshes, title="The Marshes <of Newark>", author="A. Marsh", year=1890)
     page = report(library, "Ezra 1744")
     assert texts(page, "//article[1]/p") == [
-        "1. Ezra1 Marsh was born 11 February 1743/44 at Newark, N. J., and died 1820.[1] Occupation: cooper.[1]",
+        "1. Ezra1 Marsh was born 11 February 1743/44 in Newark, N. J., and died 1820.[1] Occupation: cooper.[1]",
         "He married (1) 1766, Mehetabel Ash.[1]",
         "He married (2) 1778, Ruth Hale, daughter of Amos Hale.[1]",
         "Children of Ezra1 Marsh and Mehetabel Ash:",

@@ -17,7 +17,7 @@ def test_from_a_half_remembered_name_to_a_printed_report(visitor, sample):
     visitor.follow("Josiah Thornbury", within=namesakes.filter(has_text="1741–1812"))
 
     born = page.locator(".life > div").first
-    expect(born).to_contain_text(re.compile(r"Born\s+4 March 1741 at Millbrook"))
+    expect(born).to_contain_text(re.compile(r"Born\s+4 March 1741 in Millbrook"))
     expect(born.locator("mark")).to_have_text("Mar. 4, 1741, at Millbrook")
 
     visitor.follow("Descendants")
@@ -51,7 +51,7 @@ def test_from_a_half_remembered_name_to_a_printed_report(visitor, sample):
     visitor.follow("Report")
     title, body, *_, index = (leaf.get_textpage().get_text_range() for leaf in pypdfium2.PdfDocument(page.pdf()))
     assert "Josiah Thornbury" in title
-    assert "was born 4 March 1741 at Millbrook" in " ".join(body.split())
+    assert "was born 4 March 1741 in Millbrook" in " ".join(body.split())
     assert "Underhill" in index
 
 

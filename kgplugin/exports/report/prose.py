@@ -1,7 +1,7 @@
 """A person's sketch in sentences: the life, each marriage, and the children of each. No passage is quoted."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import groupby
 from typing import NamedTuple
 
@@ -26,7 +26,7 @@ from kgplugin.kin.tree import (
     Person,
     alike,
 )
-from kgplugin.kin.wording import event_of, hedged, remarks_on
+from kgplugin.kin.wording import event_of, hedged, in_place, remarks_on
 
 EVENTS = (
     (BIRTH, "birth", "was born", "b."),
@@ -148,10 +148,10 @@ class Writer:
         told = ((brief if short else verb, self._event(person, event, noun)) for event, noun, verb, brief in EVENTS)
         return [f"{verb} {words}" for verb, words in told if words]
 
-    def _values(self, person: Person, property: str, before: str = "") -> list[str]:
+    def _values(self, person: Person, property: str, worded: Callable[[str], str] = str) -> list[str]:
         groups = [*alike(person.facts(property))]
         self._cited += (cited for facts in groups for fact in facts for cited in fact.citations)
-        return [hedged(facts[0], before + facts[0].value) for facts in groups]
+        return [hedged(facts[0], worded(facts[0].value)) for facts in groups]
 
     def _parents(self, person: Person) -> Text:
         """As in "daughter of A and B"."""
@@ -168,7 +168,7 @@ class Writer:
         if events := self._events(person):
             text += ["," * bool(parents), f" {_listed(events)}"]
         text += [".", *self._note()]
-        homes, trades = self._values(person, RESIDENCE, "at "), self._values(person, OCCUPATION)
+        homes, trades = self._values(person, RESIDENCE, in_place), self._values(person, OCCUPATION)
         if homes:
             text.append(f" {_pronoun(person)} lived {_listed(homes, '; ')}.")
         if trades:
@@ -200,19 +200,19 @@ class Writer:
                 self._named(spouse, leads=True, see=numbers.get(spouse) or numbers[self._numbering.parent[spouse]]),
             ]
         text.append(self._named(spouse, leads=True))
-        if parents := self._parents(spouse):
-            text += [", ", *parents]
         if short and (events := self._events(spouse, short)):
             text.append(f" ({'; '.join(events)})")
+        if parents := self._parents(spouse):
+            text += [", ", *parents]
         return text
 
     def _marriages(self, person: Person) -> Iterator[Text]:
         for wedding, spouse in self._weddings(person):
             text = [f"{_pronoun(person)} married", *self._spouse(spouse, wedding), ".", *self._note()]
             if spouse and spouse not in self._numbering.generation:
-                homes = self._values(spouse, RESIDENCE, "at ")
+                homes = self._values(spouse, RESIDENCE, in_place)
                 if told := self._events(spouse) + [f"lived {_listed(homes, '; ')}"] * bool(homes):
-                    text += [f" {spouse.name_parts.given or spouse.name} {_listed(told)}.", *self._note()]
+                    text += [f" {spouse.name_parts.given or _pronoun(spouse)} {_listed(told)}.", *self._note()]
             yield text
 
     def _lists(self, person: Person) -> Iterator[Children]:
@@ -258,7 +258,7 @@ class Writer:
         self._cite_name(child)
         clauses: list[Text] = [[event] for event in self._events(child, short=True)]
         clauses += (["m.", *self._spouse(spouse, wedding, short=True)] for wedding, spouse in self._weddings(child))
-        clauses += ([f"lived {home}"] for home in self._values(child, RESIDENCE, "at "))
+        clauses += ([f"lived {home}"] for home in self._values(child, RESIDENCE, in_place))
         clauses += ([trade] for trade in self._values(child, OCCUPATION))
         for place, clause in enumerate(clauses):
             text += ["; " if place else ", ", *clause]

@@ -52,7 +52,7 @@ def life_of(person: Person) -> Iterator[Line]:
         yield wedding._replace(words=words, relative=spouse, remarks=[*wedding.remarks, *doubts])
         yield from _values(_other_facts(family), "Marriage.")
     yield from (
-        line._replace(label="Lived at", place=standard_place(line.words)) for line in _values(person.facts(RESIDENCE))
+        line._replace(label="Lived in", place=standard_place(line.words)) for line in _values(person.facts(RESIDENCE))
     )
     yield from _values(person.facts(OCCUPATION))
     yield from _event("Died", "death", person, DEATH)
