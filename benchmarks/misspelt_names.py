@@ -4,7 +4,8 @@
 
 The books go into one store. People who have a first name and a surname are drawn with a seed, and each name is spoilt
 in one way. No search can choose among more than five people who all have the words of the true name, so for those the
-year of birth is typed too, or else a relative's name. The figure without that help is printed as well.
+year of birth is typed too, or else a relative's name. The figure without that help is printed as well, and so is
+the figure with no slip, which namesakes alone keep from being perfect.
 """
 
 import random
@@ -79,24 +80,28 @@ def main(books, seed, names):
     people = [(row, words_of(row["given"]), words_of(row["surname"])) for row in kg.query(PEOPLE)]
     everyone = [{*given, *surname} for _, given, surname in people]
     named = [person for person in people if all(person[1:]) and len(person[1][0]) > 2 < len(person[2][-1])]
-    tried, found, unhelped, helped = Counter(), Counter(), 0, 0
+    tried, found, unhelped, unspoilt, helped = Counter(), Counter(), 0, 0, 0
     for row, given, surname in chance.sample(named, names):
         true = [given[0], *surname]
         kind, typed = spoilt(true, chance)
         is_common = sum(words.issuperset(true) for words in everyone) > FIRST
         more = f" {row['year'] or row['relative'] or ''}" * is_common
-        alone, with_more = (
-            row["person"] in [hit.iri for hit in kg.search(words, size=FIRST).hits] for words in (typed, typed + more)
+        alone, with_more, as_printed = (
+            row["person"] in [hit.iri for hit in kg.search(words, size=FIRST).hits]
+            for words in (typed, typed + more, " ".join(true) + more)
         )
         tried[kind] += 1
         found[kind] += with_more
-        unhelped, helped = unhelped + alone, helped + is_common
+        unhelped, unspoilt, helped = unhelped + alone, unspoilt + as_printed, helped + is_common
         if not with_more:
-            click.echo(f"missed: {row['given']} {row['surname']}, as “{typed}{more}”", err=True)
+            click.echo(
+                f"missed: {row['given']} {row['surname']}, as “{typed}{more}”{' and as printed' * (not as_printed)}",
+                err=True,
+            )
     for kind in SLIPS:
         click.echo(f"{kind:12}{found[kind]:4} of {tried[kind]}")
     click.echo(f"{'all':12}{found.total():4} of {names}, among {len(people):,} people")
-    click.echo(f"{helped} names were too common. By the name alone: {unhelped} of {names}")
+    click.echo(f"{helped} names were too common. By the name alone: {unhelped}. With no slip: {unspoilt}")
 
 
 if __name__ == "__main__":

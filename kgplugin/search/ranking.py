@@ -20,6 +20,8 @@ from kgplugin.search.words import NUMBER
 SLOT_WEIGHTS = {Slot.NAME: 1, Slot.SURNAME: 1, Slot.OTHER_NAME: 0.9, Slot.RELATIVE: 0.55}
 VALUE_WEIGHT, TEXT_WEIGHT = 0.8, 0.62
 PER_EXTRA_WORD, PER_PROMINENCE = 0.01, 0.0005
+REPEATED, RELATIVE_FIRST = 0.4, 0.009
+"""The weight of a first name that an earlier word has taken, and the cost of naming a relative before the person."""
 FEW = 5
 """With fewer things than this, none of them exact, the search widens."""
 
@@ -77,16 +79,20 @@ def _matches(index: Index, terms: list[Term], graphs: Sequence[int] | None, omit
     kinds = items >> KIND & NIBBLE
     scores, counted, missing, slots = np.zeros(len(items)), *np.zeros((3, len(items)), np.int64)
     is_exact, names = np.ones(len(items), bool), np.zeros(len(items), np.int64)
-    is_through_relative, lacks_street = np.zeros((2, len(items)), bool)
+    is_through_relative, is_relative_first, lacks_street, is_link_a_name = np.zeros((4, len(items)), bool)
     for term, (postings, fits) in zip(terms, columns, strict=True) if len(items) else ():
         at = np.searchsorted(items, postings & ~NIBBLE).clip(max=len(items) - 1)
-        kept = items[at] == postings & ~NIBBLE
-        at, slot, fits = at[kept], postings[kept] & NIBBLE, fits[kept]
+        kept, slot = items[at] == postings & ~NIBBLE, postings & NIBBLE
+        if term.event:
+            is_there = (slot == term.event) | ((slot == Slot.RELATIVE) & (term.event == Slot.MARRIAGE))
+            kept &= is_there | (kinds[at] != PERSON) | is_link_a_name[at]
+        at, slot, fits = at[kept], slot[kept], fits[kept]
         best, fit, seen = *np.zeros((2, len(items))), np.zeros(len(items), np.int64)
-        np.maximum.at(best, at, fits * _WEIGHTS[slot])
+        np.maximum.at(best, at, fits * np.where(term.is_repeated & (slot == Slot.NAME), REPEATED, _WEIGHTS[slot]))
         np.maximum.at(fit, at, fits)
         np.bitwise_or.at(seen, at, 1 << slot)
         is_needed = (kinds != PERSON) | (not term.is_link) | _has(seen, *_NAMES)
+        is_link_a_name |= _has(seen, *_NAMES) & (fit == SAME) & term.is_link
         scores += best * is_needed
         counted += is_needed
         missing += is_needed & (best == 0)
@@ -95,6 +101,7 @@ def _matches(index: Index, terms: list[Term], graphs: Sequence[int] | None, omit
         names += _has(seen, *_NAMES)
         slots |= seen * (is_needed & (fit > INITIAL))
         is_through_relative |= is_needed & (seen == 1 << Slot.RELATIVE)
+        is_relative_first |= is_through_relative & ~_has(slots, Slot.NAME)
     is_named = _has(slots, *_NAMES, Slot.OTHER_NAME)
     extra_words = np.maximum((items >> NAME_LENGTH & NIBBLE) - names, 0) * is_named
     missing -= lacks_street & (kinds == ENTRY) & ~is_named
@@ -102,8 +109,8 @@ def _matches(index: Index, terms: list[Term], graphs: Sequence[int] | None, omit
     is_thing = is_whole & (kinds != TEXT) & (_has(slots, Slot.NAME) | ~is_through_relative)
     lines = (Slot.LINE,) if (is_thing & is_exact).any() else (Slot.LINE, Slot.CITED)
     is_line = is_whole & (_has(slots, Slot.LINE) | (_has(slots, *lines) & (is_exact | (not is_thing.any()))))
-    found = Matches(items, scores / np.maximum(counted, 1) - PER_EXTRA_WORD * extra_words, is_exact, is_named)
-    return found.only(is_thing | is_line)
+    scores = scores / np.maximum(counted, 1) - PER_EXTRA_WORD * extra_words - RELATIVE_FIRST * is_relative_first
+    return Matches(items, scores, is_exact, is_named).only(is_thing | is_line)
 
 
 def _has(slots: Integers, *wanted: Slot) -> Flags:
@@ -127,8 +134,6 @@ def _postings(index: Index, term: Term, graphs: Sequence[int] | None) -> tuple[I
     # A lone letter that was not typed is an initial in a name, and an abbreviation in an entry's other values.
     is_letter = np.repeat([len(word) == 1 and word.isalpha() for word, _ in rows], lengths).astype(bool) & (fits < SAME)
     kept &= ~is_letter | np.where(fits == INITIAL, slots == Slot.NAME, (slots == Slot.VALUE) & ~is_person)
-    if term.event:
-        kept &= ~is_person | (slots == term.event) | ((slots == Slot.RELATIVE) & (term.event == Slot.MARRIAGE))
     if next(iter(term.spellings)).isdecimal():  # only a person's year may be a little off
         kept &= is_person | (fits == SAME)
     return postings[kept], fits[kept]

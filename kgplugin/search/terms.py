@@ -12,6 +12,8 @@ from kgplugin.search.words import NUMBER, number_keys, words_of
 
 MOST_WORDS, LONGEST = 40, 1000
 
+_NO_NUMBER = re.compile(r"\^\d+|(?<=[^\W\d_]{4})\d\b|\b\d(?=[^\W\d_]{4})")
+"""A generation mark, or a misread letter at either end of a word."""
 _EVENTS = {
     Slot.BIRTH: ("born", "native"),
     Slot.BAPTISM: ("baptised",),
@@ -27,9 +29,11 @@ class Term(NamedTuple):
     is_link: bool = False
     """A word such as "born" or "of", which a person need not have."""
     event: Slot | None = None
-    """After "born in", only a birth's place or year will do."""
+    """After "born in", only a birth's place or year will do, but for someone who is called Born."""
     is_street: bool = False
     """A word such as "rue" beside a street's name, which many directories leave out."""
+    is_repeated: bool = False
+    """The second John in "John Ross, John" is a relative."""
 
 
 def terms_of(text: str, vocabulary: Vocabulary, is_wide: bool) -> list[Term]:
@@ -37,7 +41,8 @@ def terms_of(text: str, vocabulary: Vocabulary, is_wide: bool) -> list[Term]:
         raise InputError(f"a search takes at most {MOST_WORDS} words and {LONGEST:,} characters: give fewer")
     if not text.strip():
         return [Term({EVERY: SAME})]
-    terms, text = [], re.sub(r"\^\d+", " ", text)
+    terms: list[Term] = []
+    text = _NO_NUMBER.sub(" ", text)
     for number in NUMBER.findall(text):
         if keys := [key for key in number_keys(number) if key in vocabulary]:
             terms.append(Term(dict.fromkeys(keys, SAME)))
@@ -54,7 +59,9 @@ def terms_of(text: str, vocabulary: Vocabulary, is_wide: bool) -> list[Term]:
         if not is_last and word in _event_words():
             event = _event_words()[word]
         is_link = not is_last and len(word) > 1 and word in _links()
-        terms.append(Term(spellings, is_link, None if is_link else event, has_other_words and word in streets))
+        is_street = has_other_words and word in streets
+        is_repeated = len(word) > 2 and any(word in term.spellings for term in terms)
+        terms.append(Term(spellings, is_link, None if is_link else event, is_street, is_repeated))
     return terms
 
 
@@ -65,5 +72,5 @@ def _links() -> frozenset[str]:
 
 @cache
 def _event_words() -> dict[str, Slot]:
-    """Short ones, such as "m" and "bur", are also initials and the beginnings of names."""
-    return {word: slot for slot, names in _EVENTS.items() for word in cues(*names) if len(word) > 3}
+    """Short ones, such as "m" and "bur", are also initials and the beginnings of names. Marie is no "marié"."""
+    return {word: slot for slot, names in _EVENTS.items() for word in cues(*names) - cues("given") if len(word) > 3}

@@ -36,6 +36,7 @@ def labels(found):
         ("Bill Marsh", "William [Marsh]"),
         ("Saml. Marsh", "Samuel [Marsh]"),
         ("Sarnuel Marsh", "Samuel [Marsh]"),
+        ("5amuel Marsh2", "Samuel [Marsh]"),
         ("Pat Vantassel", "Patience Van Tassel"),
         ("Ezra 1745", "EZRA^1 MARSH"),
         ("Ezra Marsh Quill", "Ezra [Marsh]"),
@@ -54,6 +55,28 @@ def test_namesakes_are_told_apart(kg):
         ("1744–1820", "married Mehetabel Ash, Ruth Hale; born in Newark, New Jersey, United States"),
         ("b. 1792", "child of Samuel [Marsh] and Patience Van Tassel; married Zoë Quill"),
     ]
+
+
+@pytest.mark.parametrize(
+    ("words", "birth"),
+    [
+        ("Marie Ross", 1804),
+        ("Born, Otto", 1800),
+        ("John Ross John", 1801),
+        ("Colin Ross John", 1802),
+        ("John Colin", 1830),
+    ],
+)
+def test_a_word_goes_where_it_was_meant(library, words, birth):
+    library.load("""
+{Name:John Ross}, b. {Birth.Date:1770}; m. {Marriage.Spouse.Name:Ann Gow}.
+    {Name:John}, b. {Birth.Date:1801}.
+    {Name:Colin}, b. {Birth.Date:1802}.
+    {Name:Marie}, b. {Birth.Date:1804}.
+{Name:Otto Born}, b. {Birth.Date:1800}.
+{Name:John Colin}, b. {Birth.Date:1830}.
+""")
+    assert library.kg.search(words).hits[0].years == f"b. {birth}"
 
 
 def test_the_pages_hold_the_total_once(kg):
