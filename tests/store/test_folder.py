@@ -125,6 +125,44 @@ def test_a_database_is_compacted_once_before_any_bulk_load(tmp_path, first_is_em
     assert calls == ["optimize", *["bulk_load"] * (3 - first_is_empty)]
 
 
+def size_of(folder):
+    return sum({(stat := path.stat()).st_ino: stat.st_size for path in folder.rglob("*") if path.is_file()}.values())
+
+
+def test_replacing_and_dropping_give_the_space_back_and_lose_nothing(tmp_path):
+    theirs = (
+        "INSERT DATA { [] <urn:knows> <urn:b> . GRAPH <urn:theirs> { <urn:a> <urn:b> 1 } }; CREATE GRAPH <urn:bare>"
+    )
+    start = f'backend.update("{theirs}")\nwrite("urn:old", 0)\n'
+    scripts = {"fresh": "", "reloaded": "for turn in range(1, 7): write('urn:old', turn)"}
+    scripts["dropped"] = "write('urn:new', 'secret', 20_000)\nbackend.commit(Change(graphs={'urn:new': b''}))"
+    for name, script in scripts.items():
+        with writer(tmp_path / name, start + script) as process:
+            assert process.wait() == 0
+        assert size_of(tmp_path / name) <= 2 * size_of(tmp_path / "fresh")
+        store = TripleStore(tmp_path / name)
+        assert whole_graphs(store) == {"urn:old": "6-0" if name == "reloaded" else "0-0"}
+        assert (len([*store.backend.triples(None)]), len([*store.backend.triples("urn:theirs")])) == (1, 1)
+        assert store.has_graph("urn:bare")
+        assert len(ox.Store(tmp_path / name)) == len(store.backend.reader())
+
+
+@pytest.mark.parametrize("fatal", ["fill", "_link", "shutil.copyfile"])
+def test_a_kill_while_the_database_is_written_anew_loses_nothing(tmp_path, fatal):
+    script = f"""
+from kgplugin.store.backends import reclaiming
+write("urn:old", 1)
+reclaiming.{fatal} = lambda *_: __import__("os")._exit(9)
+write("urn:old", 2)"""
+    with writer(tmp_path / "kg", script) as process:
+        assert process.wait() == 9
+    store = TripleStore(tmp_path / "kg")
+    assert whole_graphs(store) == {"urn:old": "2-0"}
+    store.update("INSERT DATA { <urn:a> <urn:b> 1 }")
+    assert whole_graphs(store) == {"urn:old": "2-0"}
+    assert len(ox.Store(tmp_path / "kg")) == 3002
+
+
 def test_a_blank_node_of_a_large_graph_stays_one(tmp_path, monkeypatch):
     monkeypatch.setattr("kgplugin.store.backends.bulk.BULK_PIECE", 1000)
     store, nquads = TripleStore(tmp_path / "kg"), "".join(f"_:one <urn:has> <urn:{n}> <urn:g> .\n" for n in range(200))

@@ -22,7 +22,7 @@ import pyoxigraph as ox
 
 from kgplugin.atomic_files import written_whole
 from kgplugin.store.backends.backend import CATALOGUE, OWN, quads_of
-from kgplugin.store.backends.changes import Change, data_block, difference, quads_in, run_update
+from kgplugin.store.backends.changes import QUAD_ON_DISK, Change, data_block, difference, quads_in, run_update
 
 LARGEST_TRANSACTION = 4_000_000
 """Bytes of new N-Quads. A transaction needs twenty times that in memory."""
@@ -33,7 +33,8 @@ BULK_PIECE = 26_000_000
 _SEED = ox.NamedNode(f"{OWN}seed")
 
 
-def commit(store: ox.Store, change: Change, journal: Path) -> None:
+def commit(store: ox.Store, change: Change, journal: Path) -> int:
+    """Returns about how many bytes of the database it has deleted."""
     rest, bulk = Change(change.nodes), Change()
     for graph, nquads in change.graphs.items():
         is_new = not store.contains_named_graph(ox.NamedNode(graph))
@@ -46,13 +47,14 @@ def commit(store: ox.Store, change: Change, journal: Path) -> None:
     if is_first:
         _compact_with_seed(store)
         rest.graphs[_SEED.value] = b""
-    for graph in bulk.graphs:
-        _remove(store, ox.NamedNode(graph))
+    removed = sum(_remove(store, ox.NamedNode(graph)) for graph in bulk.graphs)
     if any(bulk.graphs.values()):
         bulk.nodes = {key: rest.nodes.pop(key) for key in change.nodes if not _has(store, *key)}
         for piece in _pieces([*bulk.graphs.values(), bulk.node_nquads()]):
             store.bulk_load(piece, ox.RdfFormat.N_QUADS, lenient=True)
-    run_update(store, difference(store, rest))
+    update, freed = difference(store, rest)
+    run_update(store, update)
+    return freed + removed * QUAD_ON_DISK
 
 
 def fill(store: ox.Store, quads: Iterator[ox.Quad], graphs: Iterable[ox.NamedNode | ox.BlankNode]) -> None:
@@ -95,14 +97,16 @@ def _missing_bytes(store: ox.Store, nquads: bytes) -> float:
     return len(nquads) * sum(quad not in store for line in lines for quad in quads_of(line)) / len(starts)
 
 
-def _remove(store: ox.Store, graph: ox.NamedNode) -> None:
-    """In several transactions, since one needs over a kilobyte of memory for each quad."""
-    quads = store.quads_for_pattern(None, None, None, graph)
+def _remove(store: ox.Store, graph: ox.NamedNode) -> int:
+    """In several transactions, since one needs over a kilobyte of memory for each quad. Returns how many there were."""
+    quads, count = store.quads_for_pattern(None, None, None, graph), 0
     while len(triples := [quad.triple for quad in islice(quads, DELETED_AT_ONCE)]) == DELETED_AT_ONCE:
+        count += len(triples)
         with suppress(SyntaxError):  # DELETE DATA cannot name a blank node
             store.update(data_block("DELETE", graph.value, triples))
     if store.contains_named_graph(graph):
         store.remove_graph(graph)
+    return count + len(triples)
 
 
 def _pieces(graphs: Collection[bytes]) -> Iterator[bytes]:

@@ -1,7 +1,7 @@
 """A change to a store, and the SPARQL Update that makes it."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 import pyoxigraph as ox
 
@@ -9,6 +9,9 @@ from kgplugin.errors import InputError
 from kgplugin.store.backends.backend import KG, Node, quads_of
 from kgplugin.store.backends.embedded import dumped
 from kgplugin.store.querying.guard import syntax_error
+
+QUAD_ON_DISK = 300
+"""Bytes, in all the indexes."""
 
 
 class Change:
@@ -67,18 +70,26 @@ def quads_in(store: ox.Store, graph: str, subject: str | None = None) -> Iterato
     return store.quads_for_pattern(ox.NamedNode(subject) if subject else None, None, None, ox.NamedNode(graph))
 
 
-def difference(store: ox.Store, change: Change) -> str:
-    """One update, which is one transaction, that touches only what the change alters."""
-    steps, new = [], set(change.node_quads())
+class Difference(NamedTuple):
+    update: str
+    """One transaction, which touches only what a change alters."""
+    freed: int
+    """About how many bytes of a database it deletes."""
+
+
+def difference(store: ox.Store, change: Change) -> Difference:
+    steps, new, dropped = [], set(change.node_quads()), 0
     old = {quad for graph, subject in change.nodes for quad in quads_in(store, graph, subject)}
     removed, added = [*(old - new)], [*(new - old)]
+    strings = sum(len(quad.object.value) for quad in removed if isinstance(quad.object, ox.Literal))
     for graph, nquads in change.graphs.items():
-        wanted, old_quads = set(nquads.splitlines()), dumped(store, graph) if nquads else b""
+        wanted, old_quads = set(nquads.splitlines()), dumped(store, graph)
         present = set(old_quads.splitlines())
         # DELETE DATA cannot name a blank node.
         if 2 * len(present & wanted) < len(present) or not old_quads or b"_:" in old_quads:
             steps.append(f"DROP SILENT GRAPH {ox.NamedNode(graph)}")
-            present = set()
+            present, dropped = set(), dropped + len(present)
         removed += quads_of(b"\n".join(present - wanted))
         added += quads_of(b"\n".join(wanted - present))
-    return ";\n".join([*steps, *data_blocks("DELETE", removed), *data_blocks("INSERT", added)])
+    update = ";\n".join([*steps, *data_blocks("DELETE", removed), *data_blocks("INSERT", added)])
+    return Difference(update, strings + QUAD_ON_DISK * (dropped + len(removed)))

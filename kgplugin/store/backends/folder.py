@@ -5,7 +5,7 @@ opens it, makes its change, publishes a snapshot and lets go; every read is from
 """
 
 import threading
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from filelock import BaseFileLock
 
     from kgplugin.store.backends.changes import Change
+    from kgplugin.store.backends.folder_writes import Work
 
 LOCK = "kgplugin.lock"
 
@@ -124,7 +125,7 @@ class Folder(Embedded):
 
         self._write(lambda store: fill(store, quads, graphs))
 
-    def _write(self, work: Callable[[ox.Store], None]) -> None:
+    def _write(self, work: "Work") -> None:
         from kgplugin.store.backends.folder_writes import write
 
         with self.writing():

@@ -10,24 +10,29 @@ from pathlib import Path
 import pyoxigraph as ox
 
 from kgplugin.store.backends.bulk import undo
+from kgplugin.store.backends.reclaiming import adopt_newest, is_wasteful, publish_anew
 from kgplugin.store.backends.snapshots import Snapshots, lock
 from kgplugin.store.errors import StoreError, disk_fault
 
+Work = Callable[[ox.Store], int | None]
+"""A change to the database. It may say how many bytes it has deleted."""
 
-def write(folder: Path, snapshots: Snapshots, work: Callable[[ox.Store], None]) -> None:
+
+def write(folder: Path, snapshots: Snapshots, work: Work) -> None:
     """The database closes when the last reference to it goes, so no traceback may keep one."""
     if failures := _attempt(folder, snapshots, work):
         gc.collect()
         raise failures.pop()  # a name for it would make a cycle, which keeps the callers' frames
 
 
-def _attempt(folder: Path, snapshots: Snapshots, work: Callable[[ox.Store], None]) -> list[BaseException]:
+def _attempt(folder: Path, snapshots: Snapshots, work: Work) -> list[BaseException]:
     try:
+        adopt_newest(folder, snapshots)
         store = ox.Store(folder)
         if snapshots.journal().exists():
             undo(store, snapshots.journal(), snapshots.path(snapshots.newest()))
             _publish(store, snapshots)
-        work(store)
+        deleted = work(store)
         _publish(store, snapshots)
     except (OSError, RuntimeError) as error:
         if "LOCK" in str(error):
@@ -37,6 +42,12 @@ def _attempt(folder: Path, snapshots: Snapshots, work: Callable[[ox.Store], None
     except BaseException as error:
         error.__context__ = error.__cause__ = None
         return [error.with_traceback(None)]
+    with suppress(OSError, RuntimeError):  # the change is made, and the next write takes up what is left of this
+        if deleted and is_wasteful(folder, snapshots, deleted):
+            publish_anew(folder, snapshots)
+            del store
+            adopt_newest(folder, snapshots)
+            _publish(ox.Store(folder), snapshots)
     _tidy(folder)
     return []
 

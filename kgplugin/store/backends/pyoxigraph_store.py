@@ -25,4 +25,4 @@ class PyoxigraphStore(Embedded):
 
     def commit(self, change: Change) -> None:
         with self.writing():
-            self.update(difference(self._store, change))
+            self.update(difference(self._store, change).update)

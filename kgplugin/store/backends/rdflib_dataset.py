@@ -59,7 +59,7 @@ class RdflibDataset(Embedded):
     def commit(self, change: Change) -> None:
         with self._lock:
             touched = {*change.graphs, *(graph for graph, _ in change.nodes)}
-            self._apply(difference(self.reader(), change), None, [*map(ox.NamedNode, touched)])
+            self._apply(difference(self.reader(), change).update, None, [*map(ox.NamedNode, touched)])
 
     def _apply(self, update: str, base_iri: str | None, graphs: Iterable[ox.NamedNode | None]) -> None:
         """Change the copy, then make the same change to the dataset."""
