@@ -40,15 +40,19 @@ def outcomes(reader: Bundle, page: Page) -> Outcomes:
 
 
 def fit_calibration(pages: Sequence[Outcomes], paths: Sequence[str]) -> dict[str, float]:
-    """Each page gets an offset as well, for what its evidence does not show. The bias is that of a hard page."""
+    """Each page gets an offset as well, for what its evidence does not show. The bias is that of a hard page.
+
+    A page on which nothing is right gets none, so that the evidence must tell it from the others.
+    """
     right = np.concatenate([right for _, right in pages])
     if min(right.sum(), (~right).sum()) < LEAST_ERRORS:
         return {}
     names, sizes = list(pages[0][0]), [len(right) for _, right in pages]
     scales = np.array([PATH_SCALE if name in paths else 1 for name in names])
     table = np.stack([np.concatenate([columns[name] for columns, _ in pages]) for name in names], axis=1)
-    table = np.hstack([table * scales, np.repeat(np.eye(len(pages)), sizes, axis=0) * PAGE_SCALE])
+    readable = np.array([right.any() for _, right in pages])
+    table = np.hstack([table * scales, np.repeat(np.eye(len(pages))[:, readable], sizes, axis=0) * PAGE_SCALE])
     fitted = LogisticRegression(fit_intercept=False, solver="newton-cholesky").fit(table, right).coef_[0]
     weights = fitted[: len(names)] * scales
-    weights[names.index("bias")] += np.quantile(fitted[len(names) :][np.array(sizes) > 0] * PAGE_SCALE, HARDER_PAGES)
+    weights[names.index("bias")] += np.quantile(fitted[len(names) :] * PAGE_SCALE, HARDER_PAGES)
     return dict(zip(names, weights.round(4).tolist(), strict=True))

@@ -13,8 +13,10 @@ MOST_WORDS = 30_000
 
 def word_vectors(model: str) -> tuple[Array, Array]:
     """The keys of the whole words in a model's vocabulary, and the main components of their embeddings."""
-    from transformers import AutoModel, AutoTokenizer
+    from transformers import AutoModel, AutoTokenizer, logging
 
+    logging.set_verbosity_error()
+    logging.disable_progress_bar()
     try:
         vocabulary = AutoTokenizer.from_pretrained(model).get_vocab()
         embeddings = AutoModel.from_pretrained(model).get_input_embeddings().weight.detach().float().numpy()

@@ -9,11 +9,14 @@ from collections.abc import Mapping
 import numpy as np
 
 from kgplugin.lists.kernel import Array
+from kgplugin.lists.tokens.cue_words import EVENT, KIN, LEAD
 
 USUAL_DOUBT, USUAL_VALUES = 0.06, 50
 """The mean doubt that is expected of a text before it is read, and that prior's weight, in values."""
 NEAR, FAR = 3, 25
 """The values on each side whose doubt is taken with a value's."""
+USUAL_CUED = 0.4
+"""The share of values that are expected to follow a cue of an event, of kin or of a list, or to be in a section."""
 LEAST_DOUBT = 1e-6
 STRANGE = 0.45
 """Where the mean confidence of the values around is lower than this, the reader is out of its depth."""
@@ -39,12 +42,15 @@ def plain_evidence(p: Array, of_values: Array) -> dict[str, Array]:
     }
 
 
-def evidence(predictions: Array, firsts: Array, segments: Array) -> dict[str, Array]:
+def evidence(words: Array, predictions: Array, firsts: Array, segments: Array) -> dict[str, Array]:
     """For each value. `segments` has the first word of each record, lead-in and stretch of prose."""
     p, sizes = predictions["p"][firsts], predictions["size"][firsts]
     segment = segments.searchsorted(firsts, "right") - 1
     gaps = np.diff(firsts, prepend=firsts[:1] - 1)
+    cues = np.cumsum((words["role"] == EVENT) | (words["role"] == KIN) | (words["role"] == LEAD))[firsts]
+    cued = (np.diff(cues, prepend=0) > 0) | (words["section"][firsts] > 0)
     return plain_evidence(p, p) | {
+        "cues of the page": np.log(mean_around(cued, FAR, USUAL_CUED, 2)),
         "log probability": np.log(np.maximum(p, 0.01)),
         "doubt nearby": np.log(mean_around(1 - p, NEAR, USUAL_DOUBT, 0.2)),
         "doubt of the page": np.log(mean_around(1 - p, FAR, USUAL_DOUBT, 2)),

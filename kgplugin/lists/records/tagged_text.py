@@ -63,7 +63,7 @@ class TaggedText:
 
     @cached_property
     def evidence(self) -> dict[str, Array]:
-        return evidence(self.predictions, self.firsts, self.segments)
+        return evidence(self.words, self.predictions, self.firsts, self.segments)
 
     @cached_property
     def confidences(self) -> Array:
