@@ -18,7 +18,7 @@ from kgplugin.lists.regexes.tightening import shared_start
 from kgplugin.records import Field, Question, Record, Span, unindexed
 from kgplugin.shapes import Shape
 from kgplugin.shapes.paths import folded, steps_of
-from kgplugin.store.curation.edits import edited, edits_for
+from kgplugin.store.curation.shape_edits import edited, edits_for
 
 NEAR = 400
 """Characters on each side of the marked words in which other words are looked for."""

@@ -77,10 +77,10 @@ def _is_table(columns: list[list[str]]) -> bool:
 
 def _parts_prose(gutter: float, prose: Numbers) -> bool:
     """Whether a gutter is the page's own, with a column of running text on both sides or on one."""
-    before, after = np.count_nonzero(prose[:, 1] < gutter), np.count_nonzero(prose[:, 0] > gutter - GUTTER)
+    before, after = int(np.sum(prose[:, 1] < gutter)), int(np.sum(prose[:, 0] > gutter - GUTTER))
     across = len(prose) - before - after
     alone = before >= max(PROSE_BEFORE, 3 * across) or after >= max(PROSE_AFTER, 3 * across)
-    return bool(alone or min(before, after) >= max(LEAST_ROWS, across))
+    return alone or min(before, after) >= max(LEAST_ROWS, across)
 
 
 def _table(words: list[str], left: Numbers, right: Numbers, lines: list[list[Indexes]], prose: Numbers) -> Table | None:

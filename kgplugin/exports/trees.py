@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from contextlib import closing
 from itertools import chain
 
-from kgplugin.collecting import without_collecting
-from kgplugin.exports.gedcom.living import Privacy
+from kgplugin.exports.privacy.living import Privacy
 from kgplugin.exports.selection import Selection
 from kgplugin.facts import document_of
+from kgplugin.garbage_collection import without_collecting
 from kgplugin.kin.observations import Observation, Observer, has_people
 from kgplugin.kin.statements import Statements
 from kgplugin.kin.tree import Tree

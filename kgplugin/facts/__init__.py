@@ -8,8 +8,8 @@ from kgplugin.facts.iris import DEFAULT_BASE, INFERRED, READ, Naming, document_o
 from kgplugin.facts.kinship import Decision, Doubt, Guesses
 from kgplugin.facts.names import Name, given_key, sex_of, split_name, word_key
 from kgplugin.facts.quads import title_of
-from kgplugin.facts.standing import Standing
 from kgplugin.facts.things import Refusal
+from kgplugin.facts.tree_standing import Standing
 from kgplugin.facts.validation import Violation, validate
 
 __all__ = [

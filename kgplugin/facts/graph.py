@@ -3,16 +3,16 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
-from kgplugin.collecting import without_collecting
 from kgplugin.documents import Document
 from kgplugin.errors import InputError
 from kgplugin.facts.impossible import Clash, withhold_impossible
 from kgplugin.facts.iris import Naming, record_of, span_of
 from kgplugin.facts.kinship import Decision, Doubt, Guesses, Ruling, relate, tree_of
 from kgplugin.facts.quads import Quads
-from kgplugin.facts.standing import Standing, standing_of
 from kgplugin.facts.things import Assembly, Refusal
+from kgplugin.facts.tree_standing import Standing, standing_of
 from kgplugin.facts.validation import validate
+from kgplugin.garbage_collection import without_collecting
 from kgplugin.records import Record, Span
 from kgplugin.shapes import Shape
 

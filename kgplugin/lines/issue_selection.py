@@ -13,7 +13,7 @@ from kgplugin.documents.typography import Typography
 from kgplugin.lines.assembly import bodies
 from kgplugin.lines.classifier import Labelled
 from kgplugin.lines.features import Lexicon, describe
-from kgplugin.lines.keeping import trained
+from kgplugin.lines.model_cache import trained
 from kgplugin.lines.tokens import Column
 from kgplugin.lines.training import ENOUGH_LINES
 from kgplugin.lines.words import bundled_words

@@ -17,7 +17,7 @@ from kgplugin.lines.assembly import assemble, blocks_of
 from kgplugin.lines.classes import CLASSES, FURTHER, read_labelled, split_lines
 from kgplugin.lines.classifier import Classification, KnownLabels, Labelled, LineClassifier
 from kgplugin.lines.issue_selection import select_issues
-from kgplugin.lines.keeping import trained
+from kgplugin.lines.model_cache import trained
 from kgplugin.records import Question, Reading, Record, Span
 from kgplugin.shapes import Shape
 

@@ -8,9 +8,9 @@ from collections.abc import Iterable
 from functools import cache
 from typing import TYPE_CHECKING
 
-from kgplugin.collecting import without_collecting
 from kgplugin.errors import InputError
 from kgplugin.examples import Example, text_hash
+from kgplugin.garbage_collection import without_collecting
 from kgplugin.lists.adapting.adapted_wrapper import AdaptedWrapper
 from kgplugin.lists.adapting.induction import induce
 from kgplugin.lists.adapting.passages import Passage, passage_of
@@ -19,8 +19,8 @@ from kgplugin.lists.adapting.tidying import tidied
 from kgplugin.lists.any_list.reader import AnyListReader
 from kgplugin.lists.bundled.bundle import bundle
 from kgplugin.lists.kernel import Array
+from kgplugin.lists.label_questions import questions, weigh_unknown_cues
 from kgplugin.lists.labels.example_files import check_spans, fitted
-from kgplugin.lists.questions import questions, weigh_unknown_cues
 from kgplugin.lists.records.assembly import assemble
 from kgplugin.lists.records.inferred_fields import with_inferred
 from kgplugin.lists.records.marked_values import with_marks_read

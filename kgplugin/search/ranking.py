@@ -114,7 +114,7 @@ def _matches(index: Index, terms: list[Term], graphs: Sequence[int] | None, omit
 
 
 def _has(slots: Integers, *wanted: Slot) -> Flags:
-    return np.not_equal(slots & sum(1 << slot for slot in wanted), 0)
+    return (slots & sum(1 << slot for slot in wanted)).astype(np.bool_)
 
 
 def _candidates(columns: list[Integers], omitted: int) -> Integers:

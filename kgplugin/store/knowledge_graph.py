@@ -22,10 +22,10 @@ from kgplugin.store.catalogue.nodes import digest, node_of, now
 from kgplugin.store.catalogue.shapes import ShapeName, is_reachable
 from kgplugin.store.catalogue.state import kept_state, state_change
 from kgplugin.store.curation.correcting import correction_of, date_meant
-from kgplugin.store.curation.fitting import fitting_shape
 from kgplugin.store.curation.history import steps_removed, undone_removed
 from kgplugin.store.curation.objections import check_dates, check_relatives
-from kgplugin.store.curation.questions import Answer, merged
+from kgplugin.store.curation.other_shapes import fitting_shape
+from kgplugin.store.curation.question_kinds import Answer, merged
 from kgplugin.store.curation.review import ReviewItem, review_queue
 from kgplugin.store.curation.session import BEHIND, Outcome, Session
 from kgplugin.store.errors import NotFound
@@ -33,7 +33,7 @@ from kgplugin.store.hooks import Plugins
 from kgplugin.store.links import with_links_revised
 from kgplugin.store.loaded_graphs import LoadedGraphs
 from kgplugin.store.loading.building import Built, Recipe, Task, build, is_current, read
-from kgplugin.store.loading.carrying import left_behind
+from kgplugin.store.loading.carry_over import left_behind
 from kgplugin.store.loading.inbox import JOB, Inbox, Job, source_of
 from kgplugin.store.loading.loader import File, Loader
 from kgplugin.store.loading.reports import Report

@@ -7,7 +7,8 @@ from kgplugin.records import unindexed
 
 HEAD = "14. Abel Quill, b. May 2, 1730; m. June 9, 1755, Lois Fenn"
 CATALOGUE = "".join(
-    f"{number}. {name}, {trade}, {year}-{year + 61}. Letter signed, to {other}; {town}, 3 May {year + 40}, 2 pp. 4to. £{number % 7 + 1}\n\n"
+    f"{number}. {name}, {trade}, {year}-{year + 61}. "
+    f"Letter signed, to {other}; {town}, 3 May {year + 40}, 2 pp. 4to. £{number % 7 + 1}\n\n"
     for number, (name, trade, year, other, town) in enumerate(
         [
             ("VARLEY (Edmund)", "engraver", 1741, "Mr. Tonson", "Bath"),

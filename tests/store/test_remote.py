@@ -10,7 +10,7 @@ import pytest
 import requests
 
 from kgplugin import InputError, KnowledgeGraph
-from kgplugin.collecting import without_collecting
+from kgplugin.garbage_collection import without_collecting
 from kgplugin.store import StoreError
 from kgplugin.store.backends import endpoint, remote, staging
 from kgplugin.store.backends.changes import Change

@@ -5,13 +5,13 @@ from shutil import copyfileobj
 from tempfile import TemporaryFile
 from typing import BinaryIO
 
-from kgplugin.collecting import without_collecting
 from kgplugin.errors import InputError
-from kgplugin.exports.gedcom.living import Privacy
 from kgplugin.exports.gedcom.structures import Structures
+from kgplugin.exports.privacy.living import Privacy
 from kgplugin.exports.selection import Selection
 from kgplugin.exports.summary import Summary
 from kgplugin.exports.trees import books_of, trees_of
+from kgplugin.garbage_collection import without_collecting
 
 
 @without_collecting()

@@ -10,7 +10,7 @@ from operator import attrgetter
 from kgplugin import __version__
 from kgplugin.documents import Source
 from kgplugin.exports.gedcom.lines import LONGEST, Lines, cut
-from kgplugin.exports.gedcom.living import Privacy
+from kgplugin.exports.privacy.living import Privacy
 from kgplugin.facts.kinship.people import NAME, NUMBER, SEX, SURNAME
 from kgplugin.kin.observations import COUPLE, Book, Citation, Fact
 from kgplugin.kin.tree import (

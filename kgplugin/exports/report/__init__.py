@@ -7,14 +7,14 @@ from typing import BinaryIO
 import jinja2
 
 from kgplugin import __version__
-from kgplugin.collecting import without_collecting
 from kgplugin.errors import InputError
-from kgplugin.exports.gedcom.living import Privacy
+from kgplugin.exports.privacy.living import Privacy
 from kgplugin.exports.report.numbering import Numbering
 from kgplugin.exports.report.prose import Writer, tidied
 from kgplugin.exports.selection import Selection
 from kgplugin.exports.summary import Summary
 from kgplugin.exports.trees import books_of, trees_of
+from kgplugin.garbage_collection import without_collecting
 from kgplugin.kin.terms import ordinal
 from kgplugin.kin.tree import Tree
 from kgplugin.kin.wording import years_of

@@ -1,6 +1,6 @@
 """Register numbering: generation by generation, each descendant who has children gets the next number."""
 
-from kgplugin.exports.gedcom.living import Privacy
+from kgplugin.exports.privacy.living import Privacy
 from kgplugin.facts import place_in_book
 from kgplugin.kin.tree import Family, Person
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import groupby
 from typing import NamedTuple
 
-from kgplugin.exports.gedcom.living import Privacy
+from kgplugin.exports.privacy.living import Privacy
 from kgplugin.exports.report.notes import Note, Notes
 from kgplugin.exports.report.numbering import Numbering, roman, with_children
 from kgplugin.facts.kinship.people import NAME

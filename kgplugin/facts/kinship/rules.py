@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from kgplugin.facts.comparison.descent import descends
 from kgplugin.facts.kinship.joining import join
 from kgplugin.facts.kinship.likeness import parents_of, partners_of
-from kgplugin.facts.kinship.people import Mention, distinct
+from kgplugin.facts.kinship.people import Mention, Person, distinct
 from kgplugin.facts.kinship.ties import Ruling, named_by
 
 
@@ -52,5 +52,6 @@ def _add_parent(child: Mention, parent: Mention) -> None:
 
 
 def _remove_parent(child: Mention, parent: Mention) -> None:
-    for holder in (child.person, *child.person.mentions):
+    holders: list[Person | Mention] = [child.person, *child.person.mentions]
+    for holder in holders:
         holder.parents = [named for named in holder.parents if named.person is not parent.person]

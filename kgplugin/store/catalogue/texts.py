@@ -10,10 +10,10 @@ from functools import cached_property
 from itertools import starmap
 from typing import Any
 
-from kgplugin.collecting import without_collecting
 from kgplugin.documents import Document
 from kgplugin.examples import masked_but
 from kgplugin.facts import Clash, Doubt
+from kgplugin.garbage_collection import without_collecting
 from kgplugin.records import Field, Question, Reading, Record, Span
 from kgplugin.store.backends.backend import Backend
 from kgplugin.store.backends.changes import Change

@@ -21,7 +21,7 @@ from kgplugin.store.catalogue.entries import Entry
 from kgplugin.store.catalogue.examples import Lesson, kept_lessons, quotation
 from kgplugin.store.catalogue.nodes import CORRECTIONS, EXAMPLES, UNDONE
 from kgplugin.store.catalogue.state import kept_state, state_change
-from kgplugin.store.curation.edits import Edit, edited, words_for
+from kgplugin.store.curation.shape_edits import Edit, edited, words_for
 
 _WORDS = {
     "check": "checked “{}”",

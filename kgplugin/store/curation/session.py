@@ -23,13 +23,13 @@ from kgplugin.store.catalogue.state import state_change
 from kgplugin.store.catalogue.texts import Basis, Passages
 from kgplugin.store.curation.comparing import Changed, changed_records
 from kgplugin.store.curation.correcting import correction_of
-from kgplugin.store.curation.edits import Edit, check_new, edited, edits_for, words_for
 from kgplugin.store.curation.history import EditLog, Step, steps_of
 from kgplugin.store.curation.lost_names import query_lost_names
 from kgplugin.store.curation.misfits import Misfits, misfits_in
 from kgplugin.store.curation.people import Named, about, find_people
-from kgplugin.store.curation.questions import KINDS, Answer, merged
+from kgplugin.store.curation.question_kinds import KINDS, Answer, merged
 from kgplugin.store.curation.renaming import Renaming
+from kgplugin.store.curation.shape_edits import Edit, check_new, edited, edits_for, words_for
 from kgplugin.store.loading.building import Recipe, is_current
 from kgplugin.store.loading.pruning import pruned_reading
 

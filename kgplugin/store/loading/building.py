@@ -9,11 +9,11 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from kgplugin import __version__
-from kgplugin.collecting import without_collecting
 from kgplugin.documents import Document, Source, open_document
 from kgplugin.examples import Example
 from kgplugin.facts import Clash, Naming, graph_of
 from kgplugin.facts.finding_aid import with_finding_aid
+from kgplugin.garbage_collection import without_collecting
 from kgplugin.readers import reader_for, reader_type
 from kgplugin.records import Reading
 from kgplugin.resources import release_digest
@@ -26,7 +26,7 @@ from kgplugin.store.catalogue.files import stem_of
 from kgplugin.store.catalogue.nodes import digest, now
 from kgplugin.store.catalogue.texts import Basis, StoredText, cited_only, kept
 from kgplugin.store.hooks import Plugins
-from kgplugin.store.loading.carrying import Carrier
+from kgplugin.store.loading.carry_over import Carrier
 from kgplugin.store.loading.placement import Choices, Placement, placement
 from kgplugin.store.loading.pruning import pruned_examples, pruned_reading
 from kgplugin.store.loading.reports import Report

@@ -14,8 +14,8 @@ from pathlib import Path
 from time import monotonic
 from typing import TYPE_CHECKING
 
-from kgplugin.collecting import without_collecting
 from kgplugin.errors import InputError
+from kgplugin.garbage_collection import without_collecting
 from kgplugin.search.index import Index, Places
 from kgplugin.search.items import KINDS, Hit, Reach, Results
 from kgplugin.store.backends.backend import CATALOGUE, OWN, Backend

@@ -11,7 +11,7 @@ from kgplugin.readers import reader_type
 from kgplugin.records import label_of
 from kgplugin.shapes import Blank, Form, Shape, bundled_shapes, step_name
 from kgplugin.shapes.vocabulary import RDF, XSD
-from kgplugin.store.curation.edits import is_bundled
+from kgplugin.store.curation.shape_edits import is_bundled
 from kgplugin.web.site import site
 from kgplugin.web.workbench.addresses import entry_of, session_of
 from kgplugin.web.workbench.colours import colours_of

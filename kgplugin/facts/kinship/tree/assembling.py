@@ -83,7 +83,8 @@ def _answers(entries: list[Entry], rulings: Sequence[Ruling]) -> dict[Entry, lis
 
 def _kept(entries: list[Entry], sure: set[int], ties: SureTies) -> dict[Entry, None]:
     """The entries with something sure in them, those whose name the tree bears out, and all their ancestors."""
-    kept, wanted = {}, set()
+    kept: dict[Entry, None] = {}
+    wanted = set()
     parents = {ties.first[parent] for child, parent in ties.parent.items() if child.record.start in sure}
     for entry in reversed(entries):
         is_named = entry.origin != IN_PROSE and _is_borne_out(entry, ties, by_children=False)

@@ -52,7 +52,8 @@ class Candidates:
 
     def options(self, entry: Entry) -> list[Option]:
         """At most one for each person and kind."""
-        forest, options = self._forest, {}
+        forest = self._forest
+        options: dict[Hashable, Option] = {}
         found = [*self._in_lists(entry)] if entry.origin == LISTED else [*self._in_last_list(entry)]
         if entry.stands_alone and not self._counts_on(entry):
             parents = self._likeliest(self._parents(entry), MOST_PARENTS)
@@ -60,16 +61,16 @@ class Candidates:
             found += [Option(SAME, target) for target in namesakes if not _was_replaced(forest.person[target])]
             found += [Option(CHILD, forest.person[target].entries[-1]) for target in parents]
         for option in found:
-            if option.target in forest.person:
-                option = self._closest_sibling(entry, option.target) if option.kind == SIBLING else option
-                whose = forest.person[option.target] if option.kind == SAME else forest.parent_by(option)
+            if (offered := option.target) and offered in forest.person:
+                option = self._closest_sibling(entry, offered) if option.kind == SIBLING else option
+                whose = forest.person[offered] if option.kind == SAME else forest.parent_by(option)
                 options.setdefault((option.kind, whose or option.target), option)
         return [Option(ROOT), *options.values()]
 
     def _likeliest(self, groups: Iterable[Sequence[Entry]], most: int) -> list[Entry]:
         """Each group shares one vote among its people. The latest win a tie."""
         votes: dict[Person, float] = defaultdict(float)
-        mention = {}
+        mention: dict[Person, Entry] = {}
         for group in groups:
             for entry in group[: -LATEST - 1 : -1]:
                 person = self._forest.person[entry]

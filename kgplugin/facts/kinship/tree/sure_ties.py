@@ -52,8 +52,8 @@ class SureTies:
         above = next((entry.generation for entry in self.mentions[parent][:MOST_KEPT] if entry.generation), None)
         if above and child.generation and child.generation != above + 1:
             return True
-        births, deaths = (self._years(parent, role) or [None] for role in ("birth", "death"))
-        lives = product(births, deaths, self._years(child, "birth"))
+        births, deaths = (self._years(parent, role) for role in ("birth", "death"))
+        lives = product(births or (None,), deaths or (None,), self._years(child, "birth"))
         return not all(may_be_parent(born, died, year) for born, died, year in lives)
 
     def _years(self, person: Entry, role: str) -> list[int]:

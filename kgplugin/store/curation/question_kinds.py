@@ -10,8 +10,8 @@ from kgplugin.errors import InputError
 from kgplugin.examples import Example
 from kgplugin.records import Question, Reading, Record
 from kgplugin.store.catalogue.corrections import Correction
-from kgplugin.store.curation.dates import date_decided, date_questions
-from kgplugin.store.curation.ties import tie_decided, tie_questions
+from kgplugin.store.curation.date_questions import date_decided, date_questions
+from kgplugin.store.curation.tie_questions import tie_decided, tie_questions
 
 if TYPE_CHECKING:
     from kgplugin.store.curation.session import Session

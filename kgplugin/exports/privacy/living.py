@@ -13,8 +13,8 @@ import re
 from collections.abc import Iterator
 from itertools import chain, count
 
-from kgplugin.exports.gedcom.attribution import is_their_death, may_be_anothers_birth
-from kgplugin.exports.gedcom.supplements import Supplements
+from kgplugin.exports.privacy.attribution import is_their_death, may_be_anothers_birth
+from kgplugin.exports.privacy.supplements import Supplements
 from kgplugin.facts import Date
 from kgplugin.facts.kinship.people import NAME
 from kgplugin.kin.observations import Book, Citation
