@@ -84,10 +84,7 @@ def test_escaped_text_is_written_as_it_is(text):
     assert Sampler({"book": choice_of([(1, escaped(text))])}, "en", Random(0)).write("book") == text
 
 
-STALE = pytest.mark.xfail(reason="the patterns and pages have changed since the last build")
-
-
-@pytest.mark.parametrize("name", ["directory", pytest.param("family", marks=STALE)])
+@pytest.mark.parametrize("name", ["directory", "family"])
 def test_the_weights_were_built_from_the_present_patterns(name):
     assert bundle(name).source == source_of(name), f"run `python -m kgplugin.lists.build {name}`"
 
