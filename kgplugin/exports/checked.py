@@ -12,7 +12,7 @@ from kgplugin.facts.things import Assembly, Value
 from kgplugin.facts.values import integer, quoted
 from kgplugin.kin.statements import cited_property
 from kgplugin.shapes import Blank
-from kgplugin.shapes.vocabulary import SDO
+from kgplugin.shapes.vocabulary import KG, SDO
 from kgplugin.store.backends.backend import quads_of
 
 _FOLLOWING = (SDO + "familyName", SDO + "gender")
@@ -44,6 +44,7 @@ class _Cut:
                         self._values[key] = value
                         self._vouched |= {key} if thing.record.start in checked else set()
 
+        self._passages = {subject for subject, _, term in rows if term == f"<{KG}Passage>"}
         self._named: set[str] = set()
         self._cited: set[Row] = set()
         self._given: dict[tuple[str, str], list[Value]] = {}
@@ -70,7 +71,7 @@ class _Cut:
 
     def _stays(self, term: str) -> bool:
         named = term.startswith("<") and record_of(term[1:-1])
-        return not named or named[1] in self._checked or term in self._named
+        return (named[1] in self._checked or term in self._named) if named else term not in self._passages
 
     def kept(self, rows: list[Row]) -> Iterator[Row]:
         yield from self._given_instead(set(rows))

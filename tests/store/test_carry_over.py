@@ -17,7 +17,7 @@ def test_corrections_and_examples_hold_after_a_drop_and_a_better_text(memory, bo
     (better := tmp_path / "better.txt").write_text("\n" + text)
     assert memory.load(better).stranded == ()
     assert memory.query("people", name="Amoz")
-    assert not memory.query("people", name="Ruth")
+    assert "Ruth" not in {row["name"] for row in memory.query("people")}
 
 
 def test_another_book_takes_no_correction_of_a_dropped_one(memory, invent):

@@ -40,7 +40,7 @@ def test_the_hooks_page(memory, capsys):
     kg = KnowledgeGraph(memory.backend, plugins=[plugin])
     report = kg.load("book.json")
     assert kg.query("people", name="Lydia")
-    assert not kg.query("people", name="Amos")
+    assert "Amos" not in {row["name"] for row in kg.query("people")}
     kg.drop(report.graph)
     assert capsys.readouterr().out == f"{report.graph} has {report.facts} facts\n{report.graph} is gone\n"
 

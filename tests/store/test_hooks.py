@@ -51,7 +51,7 @@ def test_a_plugin_changes_or_vetoes_records(memory, book):
     kg = KnowledgeGraph(memory.backend, plugins=[WithoutAmos()])
     assert kg.query("people", name="Amos")
     assert kg.load(book).state == "replaced"
-    assert not kg.query("people", name="Amos")
+    assert "Amos" not in {row["name"] for row in kg.query("people")}
     book.write_text(book.read_text() + "SECRET")
     with pytest.raises(InputError, match=r"thornbury\.txt: is not to be published"):
         kg.load(book)

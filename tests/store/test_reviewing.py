@@ -110,7 +110,7 @@ def test_an_example_can_be_taken_back(memory, graph, book, record):
     [lesson] = memory.teach("family", Example.of(book.read_text(), [], within=(amos.start, amos.end)))
     book.unlink()
     assert memory.reread(graph).state == "replaced"
-    assert not memory.query("people", name="Amos")
+    assert "Amos" not in {row["name"] for row in memory.query("people")}
     memory.forget(lesson.id)
     assert [report.state for report in memory.load_stale()] == ["replaced"]
     assert facts(memory, graph) == before
