@@ -6,9 +6,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import accumulate, pairwise
 from random import Random
 
-from kgplugin.lists.variants.typesetting import damaged
 from kgplugin.records import Field, unindexed
 from kgplugin.training.corpus import Page
+from kgplugin.training.drawing.typesetting import damaged
 
 DAMAGE = (0, 0, 0, 0.003, 0.01, 0.03)
 SWAPPED = (0, 0, 0.2, 0.5)

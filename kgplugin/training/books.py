@@ -8,10 +8,10 @@ from tqdm import tqdm
 
 from kgplugin.lists.bundled.catalogue import conventions_of
 from kgplugin.lists.labels.inline import parse_labelled
-from kgplugin.lists.variants.patterns import Sampler, read_rules
-from kgplugin.lists.variants.typesetting import Style, typeset
 from kgplugin.resources import ONTOLOGIES
 from kgplugin.training.corpus import Page, labelled_pages
+from kgplugin.training.drawing.patterns import Sampler, read_rules
+from kgplugin.training.drawing.typesetting import Style, typeset
 
 
 def random_style(random: Random) -> Style:

@@ -28,8 +28,7 @@ GANNET = {"Ship": "Gannet", "Tons": "275", "Master": "Levi Frome", "Year": "1833
         pytest.param("Gannet, 275 tons; lost 1833.", {"Master": None}, id="deletion"),
         pytest.param("Gannet, 275 tons (rebuilt after a fire); master Levi Frome; lost 1833.", {}, id="insertion"),
         pytest.param("Star of the Sea (a prize); rnaster Levi T. Frome; lost l833.",
-                     {"Ship": "Star of the Sea", "Tons": None, "Master": "Levi T. Frome", "Year": "l833"}, id="all",
-                     marks=pytest.mark.xfail(reason="the name is cut at its first word in lower case", strict=True)),
+                     {"Ship": "Star of the Sea", "Tons": None, "Master": "Levi T. Frome", "Year": "l833"}, id="all"),
     ],
 )  # fmt: skip
 def test_a_record_may_differ_from_the_example_by_any_operators(line, changes):

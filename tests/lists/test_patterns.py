@@ -11,11 +11,11 @@ from hypothesis import strategies as st
 from kgplugin import InputError, ListReader, load_shape
 from kgplugin.lists.bundled.bundle import bundle
 from kgplugin.lists.labels.inline import parse_labelled
-from kgplugin.lists.variants.patterns import Sampler, choice_of, escaped, parse_rules, read_rules
-from kgplugin.lists.variants.typesetting import typeset
 from kgplugin.records import unindexed
 from kgplugin.resources import ONTOLOGIES
 from kgplugin.training.books import random_style, source_of
+from kgplugin.training.drawing.patterns import Sampler, choice_of, escaped, parse_rules, read_rules
+from kgplugin.training.drawing.typesetting import typeset
 
 
 def books(pattern, rules="", count=200):

@@ -169,3 +169,46 @@ def test_to_accept_every_guess_loses_no_ditto_heading_or_wrapped_cell():
         start, end, guess = questions[0][:3]
         reader.teach(text, [guess] if guess else [], within=(start, end))
     assert [values(text, record) for record in reader.read(text).sure()] == [values(text, record) for record in before]
+
+
+MUSTER = """\
+              SERGEANTS.                       |
+  [1] Amos Hale                  12 May,  1809 |
+  [2] Caleb Wexcombe Oakes,       3 June, 1810 |Corp., 4 Aug. 1806
+      junior                                   |
+  [3] Silas Thornbury Dunmore    21 Oct.  1811 |Corp., 9 Feb. 1808
+              CORPORALS.                       |
+  [4] Henry Budd                  7 Mar.  1812 |Drummer, 1 May, 1807
+  [5] Bartholomew Underhill      30 Nov.  1812 |
+              DRUMMERS.                        |
+  [6] Owen Carr                  15 Jan.  1813 |Fifer, 2 Dec. 1811
+  [7] Moses Webb                 19 July, 1814 |
+"""
+
+
+def test_a_row_is_one_record_and_a_centred_heading_is_no_part_of_the_cell_above():
+    rank, reader = field(MUSTER, "Rank", "SERGEANTS", inferred=True), ListReader()
+    name, date = field(MUSTER, "Name", "Amos Hale"), field(MUSTER, "Date", "12 May,  1809")
+    reader.teach(MUSTER, [line(MUSTER, "Amos", name, date, rank)])
+    assert outline(MUSTER, reader.read(MUSTER).records)[1:] == [
+        "Entry: Name = Caleb Wexcombe Oakes, junior | Date = 3 June, 1810 | Rank ~ SERGEANTS",
+        "Entry: Name = Silas Thornbury Dunmore | Date = 21 Oct. 1811 | Rank ~ SERGEANTS",
+        "Entry: Name = Henry Budd | Date = 7 Mar. 1812 | Rank ~ CORPORALS",
+        "Entry: Name = Bartholomew Underhill | Date = 30 Nov. 1812 | Rank ~ CORPORALS",
+        "Entry: Name = Owen Carr | Date = 15 Jan. 1813 | Rank ~ DRUMMERS",
+        "Entry: Name = Moses Webb | Date = 19 July, 1814 | Rank ~ DRUMMERS",
+    ]
+
+
+def test_a_row_has_two_records_if_the_example_is_half_of_one():
+    text, reader = taught(
+        "<Entry><Name>Amos Hale</Name>      <Acres>24</Acres></Entry>      Owen Carr      40\n"
+        "Ruth Ash       31      Edith Dale     36\n"
+        "Caleb Oakes    45      Moses Webb     28\n"
+        "Lydia Pell     12      Henry Budd     52\n"
+    )
+    first_column = [("Amos Hale", "24"), ("Ruth Ash", "31"), ("Caleb Oakes", "45"), ("Lydia Pell", "12")]
+    assert {*first_column} <= {tuple(values(text, record).values()) for record in reader.read(text).sure()}
+    name, acres = field(text, "Name", "Owen Carr"), field(text, "Acres", "40")
+    reader.teach(text, [Record(name.start, acres.end, "Entry", (name, acres))], within=(name.start, acres.end))
+    assert column(text, reader.read(text).records, "Acres") == ["24", "40", "31", "36", "45", "28", "12", "52"]

@@ -3,6 +3,7 @@
 The wrapper starts from that reader's weights, and is then trained on the examples themselves.
 """
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
@@ -14,17 +15,21 @@ from kgplugin.lists.adapting.passages import Passage
 from kgplugin.lists.bundled.bundle import Bundle, bundle
 from kgplugin.lists.bundled.catalogue import bundled_name_for, bundled_names
 from kgplugin.lists.kernel import Array
+from kgplugin.lists.labels.inline import LEAD_IN_KIND
 from kgplugin.lists.model.tags import CONSTRAINT
 from kgplugin.lists.model.wrapper import Rates, Wrapper
 from kgplugin.records import unindexed
 from kgplugin.shapes import Shape
 
-LEAST_MATCH, CLEAR_MATCH = 0.62, 0.9
+LEAST_MATCH, CLEAR_MATCH = 0.62, 0.94
 """Below the first, a bundled reader is not used. Above the second, nothing else is tried."""
-RIVAL_DOUBT = 2.0
-"""Between them, it is used if it has less than so many times the doubt of a reader that knows only the examples."""
+RIVAL_DOUBT, MISFIT = 2.0, 0.3
+"""Between them, it is used if it has less than so many times the doubt of a reader that knows only the examples. So
+much of what it misses in the examples counts as doubt."""
 EPOCHS = 4
 RATES = Rates(starts=0.2, values=0.13, dropout=0.1)
+
+_NEXT_CELL = re.compile(r"(?: {3,}|\t)\w")
 
 Rival = Callable[[], float]
 """Gives the share of words that a reader of the examples alone expects to get right."""
@@ -47,13 +52,22 @@ def from_bundle(passages: Sequence[Passage], shape: Shape, base: Bundle) -> Adap
 def _best_match(passages: Sequence[Passage], shape: Shape | None, sample: Array, rival: Rival) -> AdaptedWrapper | None:
     """A bundled reader's match is how well it fits the examples, times how sure it is of a sample of the text."""
     matches = [(*_matched(base.wrapper, sample), base) for base in map(bundle, bundled_names())]
-    best, match, sureness = None, LEAST_MATCH, 0.0
+    best, match, doubt = None, LEAST_MATCH, 1.0
     for right, taken, base in sorted(matches, key=lambda scored: -scored[0] / scored[1]):
-        if right / taken > match and (score := right / taken * (alignment := align(base, passages)).fit ** 0.5) > match:
-            best, match, sureness = (base, alignment), score, right / taken
-    if best and (match > CLEAR_MATCH or 1 - sureness < RIVAL_DOUBT * (1 - rival())):
+        if (sureness := right / taken) <= match:
+            break
+        alignment = align(base, passages)
+        takes_heading_for_record = LEAD_IN_KIND in alignment.names
+        if (score := sureness * alignment.fit**0.5) > match and not takes_heading_for_record:
+            best, match, doubt = (base, alignment), score, 1 - sureness + MISFIT * (1 - alignment.fit)
+    if best and (match > CLEAR_MATCH or doubt < RIVAL_DOUBT * (1 - rival())):
         return AdaptedWrapper.start(passages, shape, *best)
     return None
+
+
+def _share_rows(passages: Sequence[Passage]) -> bool:
+    """Whether an example ends inside a row of a table. No bundled reader knows of columns."""
+    return any(_NEXT_CELL.match(passage.text, record.end) for passage in passages for record in passage.whole)
 
 
 def induce(passages: Sequence[Passage], shape: Shape | None, sample: Array, rival: Rival) -> AdaptedWrapper | None:
@@ -61,7 +75,7 @@ def induce(passages: Sequence[Passage], shape: Shape | None, sample: Array, riva
     adapted: AdaptedWrapper | None = None
     if shape and (name := bundled_name_for(shape)):
         adapted = from_bundle(passages, shape, bundle(name))
-    elif any(record.fields for passage in passages for record in passage.records):
+    elif any(record.fields for passage in passages for record in passage.records) and not _share_rows(passages):
         adapted = _best_match(passages, shape, sample, rival)
     if adapted is None:
         return None

@@ -22,8 +22,7 @@ class Posterior(NamedTuple):
     events: Array
     """By word, label and event, its probability."""
     order: Array
-    """How often each label is expected to follow each: away from the marked words, and at them. A kind's own label
-    stands for the start and the end of its record."""
+    """How often each label is expected to follow each. A kind's label stands for the start and end of its record."""
 
 
 @kernel
@@ -42,13 +41,13 @@ def _forward(edges: Array, order: Array, factors: Array, states: int, sums: Arra
 
 @kernel
 def _backward(
-    edges: Array, order: Array, factors: Array, states: int, sums: Array, marked: Array, events: Array, follows: Array
+    edges: Array, order: Array, factors: Array, states: int, sums: Array, events: Array, follows: Array
 ) -> None:
     """The last row of `sums` is used for the sums from the end."""
     rest, after = sums[-1], sums.shape[1] - states - 1
     rest[:states] = 1
     for at in range(len(factors) - 1, -1, -1):
-        row, factor, event, follow = sums[at], factors[at], events[at], follows[marked[at]]
+        row, factor, event = sums[at], factors[at], events[at]
         for state in range(states):
             rest[after + state] = rest[state] / row[-1]
         rest[:after] = 0
@@ -61,7 +60,7 @@ def _backward(
                 event[edge[2]] += share
                 event[edge[3]] += share
                 event[edge[4]] += share
-                follow[edge[5]] += share
+                follows[edge[5]] += share
 
 
 @kernel
@@ -127,13 +126,13 @@ class Chain:
         padded[:, :-1] = np.where(allowed, scores.clip(-LARGEST, LARGEST), FORBIDDEN).reshape(len(scores), -1)
         return np.append(order.ravel().clip(-LARGEST, LARGEST), 0.0), padded
 
-    def posterior(self, scores: Array, order: Array, allowed: Array, marked: Array) -> Posterior:
+    def posterior(self, scores: Array, order: Array, allowed: Array) -> Posterior:
         order, factors = map(np.exp, self._padded(scores, order, allowed))
         sums, events = np.zeros((len(scores) + 1, self.nodes + 1)), np.zeros(factors.shape, np.float32)
-        sums[0, : self.states], sums[0, PROSE], follows = 1e-30, 1, np.zeros((2, len(order)))
+        sums[0, : self.states], sums[0, PROSE], follows = 1e-30, 1, np.zeros(len(order))
         _forward(self.edges, order, factors, self.states, sums)
-        _backward(self.edges, order, factors, self.states, sums, marked.astype(np.uint8), events, follows)
-        return Posterior(events[:, :-1].reshape(scores.shape), follows[:, :-1].reshape(2, self.size, self.size))
+        _backward(self.edges, order, factors, self.states, sums, events, follows)
+        return Posterior(events[:, :-1].reshape(scores.shape), follows[:-1].reshape(self.size, self.size))
 
     def best(self, scores: Array, order: Array, allowed: Array) -> Array:
         """By word, label and event, whether the likeliest reading has it."""

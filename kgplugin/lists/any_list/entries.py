@@ -82,7 +82,8 @@ class ValueSpans:
     def value(self, path: str, label: int, pieces: Sequence[Span], confidence: float) -> Field:
         """A value in pieces, such as a wrapped cell, cites the first and spells out the whole."""
         spans = [self.span(label, *piece) for piece in pieces]
-        whole = clean("\n".join(self.text[start:end] for start, end in spans)) if len(spans) > 1 else None
+        lines = [self.text[start : end + self.text.startswith(",", end)] for start, end in spans]
+        whole = clean("\n".join(lines)).removesuffix(",") if len(spans) > 1 else None
         return Field(path, *spans[0], confidence, value=whole)
 
     def extent(self, first: int, last: int) -> Span:

@@ -1,20 +1,21 @@
 """What a list says of its own labels: how much more often than by chance each symbol goes with each.
 
-It is counted twice: in the examples, and in the last reading of the unlabelled text. There a word's own part is left
-out, so that it does not vouch for itself. No figure depends on what a label is called or what a symbol is, which is
-why one prior can weigh them in every kind of list.
+It is counted twice: in what the examples say for certain, and in the rest of the last reading. There a word's own part
+is left out, so that it does not vouch for itself. No figure depends on what a label is called or what a symbol is,
+which is why one prior can weigh them in every kind of list.
 """
+
+from functools import cached_property
 
 import numpy as np
 from scipy.sparse import csc_array
 
-from kgplugin.lists.any_list.chain import Posterior
 from kgplugin.lists.any_list.features import BEGINS, CONTINUES, ENDED, HAS, Features
 from kgplugin.lists.any_list.labels import FIELD, RECORD, UNKNOWN, Labels
 from kgplugin.lists.kernel import Array
 
-SMOOTHING = 0.15, 0.4
-"""What is added to a count and to its expectation: in the examples, and in the unlabelled text."""
+TAUGHT_SMOOTHING, READ_SMOOTHING = 0.15, 0.4
+"""What is added to a count and to its expectation."""
 SKIP = 0.7
 """The factor on "comes later in the record" for each field between."""
 
@@ -43,15 +44,21 @@ class Counts:
         self.counts += smoothing
         self.expected = features.shares[:, None] * self.totals[features.counted] + np.float32(smoothing)
 
+    @cached_property
+    def _lifts(self) -> Array:
+        return np.log(self.counts / self.expected)
+
     def lifts(self, words: Array, out: Array, leave_out: bool) -> None:
         """By view, word and label: the logarithm of a count over its expectation."""
         symbols = self.features.symbols[:, words]
+        if not (leave_out and len(self.words)):
+            self._lifts.take(symbols, 0, out, "clip")
+            return
         self.counts.take(symbols, 0, out, "clip")
-        if leave_out and len(self.words):
-            at = self.words.searchsorted(words).clip(0, len(self.words) - 1)
-            for view, counted in zip(self.views, self.events, strict=True):
-                out[view] -= counted[at] * (self.words[at] == words)[:, None]
-            np.maximum(out, self.smoothing, out=out)
+        at = self.words.searchsorted(words).clip(0, len(self.words) - 1)
+        for view, counted in zip(self.views, self.events, strict=True):
+            out[view] -= counted[at] * (self.words[at] == words)[:, None]
+        np.maximum(out, self.smoothing, out=out)
         out /= self.expected.take(symbols, 0, mode="clip")
         np.log(out, out=out)
 
@@ -80,14 +87,8 @@ class Counts:
 
 
 class Evidence:
-    def __init__(self, features: Features, labels: Labels, labelled: Array, words: Array, reading: Posterior) -> None:
-        """From a reading of some words. `labelled` says for every word of the text whether an example has it."""
-        self.features, self.labels = features, labels
-        weights = np.stack([labelled[words], labelled[words], labelled[words - 1]], 1)[:, None]
-        near = weights.any((1, 2))
-        taught, read = (reading.events * weights)[near], reading.events * ~weights
-        self.taught = Counts(features, words[near], taught, reading.order[1], SMOOTHING[0])
-        self.read = Counts(features, words, read, reading.order[0], SMOOTHING[1])
+    def __init__(self, labels: Labels, taught: Counts, read: Counts) -> None:
+        self.labels, self.taught, self.read = labels, taught, read
 
     def sureness(self) -> float:
         """The share of the words in unlabelled values that are expected to have the right label."""
@@ -96,7 +97,7 @@ class Evidence:
 
     def of_words(self, words: Array) -> Array:
         """By figure, word and label."""
-        views = len(self.features.symbols)
+        views = len(self.taught.features.symbols)
         lifts = np.empty((2 * views, len(words), len(self.labels)), np.float32)
         self.taught.lifts(words, lifts[:views], leave_out=False)
         self.read.lifts(words, lifts[views:], leave_out=True)

@@ -8,6 +8,7 @@ from kgplugin.lists.any_list.labels import Lesson
 from kgplugin.lists.any_list.printed_once import PrintedOnce
 from kgplugin.lists.bundled.conventions import Conventions
 from kgplugin.lists.labels.inline import LEAD_IN_KIND
+from kgplugin.lists.records.path_indexes import numbered
 from kgplugin.records import Record, unindexed
 from kgplugin.shapes import Shape
 
@@ -55,9 +56,10 @@ class Examples:
         """For each passage, its examples with only the fields that are printed in them."""
         self.given = _with_headings(_given(passages[-1]), headed)
         """The examples of the last passage, which hold to the character."""
+        paths = {path for passage in passages for record in passage.records for path in _paths(record)}
         if shape:
-            paths = {path for passage in passages for record in passage.records for path in _paths(record)}
             self.conventions = self.conventions.with_shape(shape, paths)
+        self.repeating = {path for path in paths if numbered([path, path], [0, 0], self.conventions)[1]}
 
     def _learn(self, passage: Passage) -> list[Lesson]:
         self.conventions, text = self.conventions.with_examples(passage.records), passage.text

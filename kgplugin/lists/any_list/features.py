@@ -205,6 +205,10 @@ class _Page:
         total = np.cumsum(counted)
         return total - total[self.line] + counted[self.line], total[self.line_end] - total
 
+    def in_clause(self, counted: Array) -> Array:
+        """How many there are in each word's clause."""
+        return np.bincount(self.clause, counted)[self.clause]
+
     def step(self, by: int) -> Array:
         """Whether each word's line is indented less than another line near it (0), as much (1) or more (2)."""
         difference = self.indents - np.roll(self.indents, by)
@@ -230,6 +234,8 @@ def _views(page: _Page) -> list[tuple[Array, tuple[int, ...]]]:
     edges = BEGINS, CONTINUES, ENDED
     parts, parts_left = page.in_line(page.parts & ~page.opens_line)
     cue = np.where((page.coarse == 1) & (page.frequency > 2), word, 0)
+    held = (page.in_clause(of) > 0 for of in (page.is_number, page.coarse == 1, page.listed & 1, page.coarse == 4))
+    outline = key_of(_log(page.clause_end - page.clause), *held)
     layout = np.where(
         page.opens_line, key_of(page.breaks > 1, page.step(1), _before(words["fullness"]) > 2, page.coarse), -1
     )
@@ -251,6 +257,10 @@ def _views(page: _Page) -> list[tuple[Array, tuple[int, ...]]]:
         (key_of(page.in_brackets, page.in_quotes), (HAS,)),
         (word[page.clause], (HAS,)),
         (key_of(page.coarse[page.clause], page.coarse[page.clause_end], gap[_after(page.at)[page.clause_end]]), (HAS,)),
+        (columns["suffix"][page.clause_end], (HAS,)),
+        (outline, (HAS,)),
+        (np.where(page.at == page.clause, _before(outline), -1), (BEGINS,)),
+        (word[page.line], (HAS,)),
         (np.minimum(parts, 6), (HAS,)),
         (np.minimum(parts_left, 4), (HAS,)),
         (columns["left"], (BEGINS,)),

@@ -6,6 +6,7 @@ field, in a value that no example has named, or in a delimiter.
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -66,8 +67,8 @@ class Constraints:
         self.features, self.labels = features, labels
         self.allowed = np.ones((len(features.words), len(labels), 3), bool)
         self.labelled = np.zeros(len(features.words), bool)
-        self.whole = np.zeros(len(features.words), bool)
-        """The words of the examples that are whole records."""
+        self.order = np.zeros((len(labels),) * 2)
+        """How often each label follows each in the examples. A kind's label stands for both ends of a whole record."""
         self._give(features.bounds[1:] - 1, PROSE)
         self.labelled[:] = False
 
@@ -103,17 +104,30 @@ class Constraints:
                 continue
             if not within:
                 first, last = self._widened(words[0], words[-1])
-                self.whole[words := np.arange(first, last + 1)] = True
+                words = np.arange(first, last + 1)
             self._give(words, kind, as_one=are_whole or not within)
             self.allowed[words[1:], kind, BEGINS] = False
             self._give(words[~wrapped[words]], self.labels.index[Label(DELIMITER, record.kind)])
+            values = []
             for field in sorted(record.fields, key=lambda field: field.start):
-                self._add_value(under(text, field.start, field.end), self.labels.of_field(record.kind, field.path))
+                label = self.labels.of_field(record.kind, field.path)
+                values += [label] * self._add_value(under(text, field.start, field.end), label)
+            for pair in pairwise(values if within else [kind, *values, kind]):
+                self.order[pair] += 1
 
-    def _add_value(self, words: Array, label: int) -> None:
-        """A value that fills the first line of a wrapped cell takes the rest of the cell."""
-        if len(words) and not self.features.wrapped[words[0]]:
-            last = words[-1]
-            while self.features.wrapped[last + 1]:
-                last += 1
-            self._give(np.arange(words[0], last + 1), label, as_one=True)
+    def later(self) -> Array:
+        """By two labels, whether the examples have the second somewhere after the first, or they are the same."""
+        later = np.eye(len(self.labels), dtype=bool)
+        for _ in self.labels.all:
+            later |= later @ (self.order > 0) & (self.labels.roles == FIELD)
+        return later
+
+    def _add_value(self, words: Array, label: int) -> bool:
+        """Say whether it is a new value. One that fills the first line of a wrapped cell takes the rest of the cell."""
+        if not len(words) or self.features.wrapped[words[0]]:
+            return False
+        last = words[-1]
+        while self.features.wrapped[last + 1]:
+            last += 1
+        self._give(np.arange(words[0], last + 1), label, as_one=True)
+        return True

@@ -17,7 +17,7 @@ from kgplugin.lists.kernel import Array
 from kgplugin.resources import ONTOLOGIES
 
 PATH = ONTOLOGIES / "lists.npz"
-FORMAT = 1
+FORMAT = 2
 
 
 def one_hot(traits: Array) -> Array:
@@ -61,10 +61,8 @@ class Prior(NamedTuple):
 
 
 @cache
-def prior() -> Prior:
-    with np.load(PATH) as arrays:
-        if arrays["format"] != FORMAT:
-            raise InputError(
-                f"{PATH} has format {arrays['format']}, and this kgplugin reads {FORMAT}: install it again"
-            )
+def prior(path: Path = PATH) -> Prior:
+    with np.load(path) as arrays:
+        if (found := arrays["format"]) != FORMAT:
+            raise InputError(f"{path} has format {found}, and this kgplugin reads {FORMAT}: install it again")
         return Prior(*(arrays[name] for name in Prior._fields))

@@ -33,7 +33,7 @@ class AnyListReader:
     def __init__(self, passages: Sequence[Passage], shape: Shape | None) -> None:
         texts = tuple(passage.text for passage in passages)
         self.text, self.examples = texts[-1], Examples(passages, shape)
-        self.problem = Problem(features_of(texts), self.examples.printed)
+        self.problem = Problem(features_of(texts), self.examples.printed, self.examples.repeating)
         self.value_spans = ValueSpans(self.problem, texts, self.examples.printed)
 
     @cached_property

@@ -19,9 +19,12 @@ MOST_BETWEEN = 4
 WIDEST = 400
 IN_GUTTER = 0.06
 """The share of rows that may run into a gutter."""
+HANGING = 5
+"""A line that starts further to the right than this, under the first cell, is a heading."""
 
 _RULE = re.compile(r"[|│┃¦\t]")
 _ROW = re.compile(r"\S {2,}\S|[|│┃¦\t]")
+_GOES_ON = re.compile(r"[._]{0,2},(?!,)")
 
 Line = tuple[int, str]
 """Its offset and its text."""
@@ -64,30 +67,43 @@ def _column_starts(lines: list[Line]) -> Array:
     return np.array([end - 1 - int(np.argmin(filled[start:end][::-1])) for start, end in gutters], int)
 
 
-def _wraps(
-    above: dict[int, Array], cells: dict[int, Array], words: Array, widths: dict[int, int], usual: float
-) -> bool:
-    """Whether a line has only a few cells, each under one that had no room for its first word."""
-    if not cells.keys() <= above.keys() or 2 * len(cells) > usual + (1 not in cells):
+def _wraps(text: str, above: dict[int, Array], cells: dict[int, Array], widths: dict[int, int], usual: float) -> bool:
+    """Whether a line has only a few cells, each under one that ends in a comma or had no room for its first word."""
+    if not cells.keys() <= above.keys():
         return False
-    for column, cell in cells.items():
-        first, over = words[cell[0]], words[above[column]]
-        if over["end"][-1] - over["start"][0] + 2 + first["end"] - first["start"] < widths[column]:
+    goes_on = {column for column in cells if _GOES_ON.match(text, above[column]["end"][-1])}
+    if 2 * len(cells) > usual + (1 not in cells or 1 in goes_on):
+        return False
+    for column in cells.keys() - goes_on:
+        first, over = cells[column][0], above[column]
+        if over["end"][-1] - over["start"][0] + 2 + first["end"] - first["start"] < widths.get(column, 0):
             return False
-    return [*cells] != [1] or words["indent"][cells[1][0]] > words["indent"][above[1][0]]
+    if [*cells] != [1]:
+        return True
+    named = next((start for start in above[1]["start"] if text[start].isalpha()), above[1]["start"][0])
+    first, margin, left = (_left(text, start) for start in (cells[1]["start"][0], above[1]["start"][0], named))
+    return (margin < first or 1 in goes_on) and first <= left + HANGING
 
 
-def _join_wrapped(rows: list[Array], words: Array, found: Cells) -> None:
-    lines = [{int(column): row[found.column[row] == column] for column in set(found.column[row])} for row in rows]
+def _left(text: str, at: int) -> int:
+    """How far along its line an offset is."""
+    return int(at) - 1 - max(text.rfind(end, max(0, at - WIDEST - 1), at) for end in "\n\f")
+
+
+def _join_wrapped(text: str, rows: list[Array], words: Array, found: Cells) -> None:
+    places = [{int(column): row[found.column[row] == column] for column in set(found.column[row])} for row in rows]
+    lines = [{column: words[cell] for column, cell in cells.items()} for cells in places]
     widths: dict[int, int] = {}
-    for cells in lines:
-        for column, cell in cells.items():
-            widths[column] = max(widths.get(column, 0), words["end"][cell[-1]] - words["start"][cell[0]])
+    for row, cells in zip(rows, lines, strict=True):
+        is_row = _ROW.search(text, words["start"][row[0]], words["end"][row[-1]])  # prose beside a table fills all
+        for column, cell in cells.items() if is_row else ():
+            widths[column] = max(widths.get(column, 0), cell["end"][-1] - cell["start"][0])
     counts = [len(cells) for cells in lines if len(cells) > 1]
-    for row, above, cells in zip(rows[1:], lines, lines[1:], strict=False):
-        if counts and words["breaks"][row[0]] <= 1 and _wraps(above, cells, words, widths, median(counts)):
-            for column, cell in cells.items():
-                found.continues[cell] = found.continues[above[column][-1]]
+    usual = median(counts or [0])
+    for at in range(1, len(rows)):
+        if words["breaks"][rows[at][0]] <= 1 and _wraps(text, lines[at - 1], lines[at], widths, usual):
+            for column, cell in places[at].items():
+                found.continues[cell] = found.continues[places[at - 1][column][-1]]
 
 
 def cells_of(text: str, words: Array) -> Cells:
@@ -104,5 +120,5 @@ def cells_of(text: str, words: Array) -> Cells:
             found.across[row] = (starts[row] - offset) / width * aligned
             rows += [row] if len(row) else []
         if aligned:
-            _join_wrapped(rows, words, found)
+            _join_wrapped(text, rows, words, found)
     return found

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from kgplugin.lists.any_list.prior import PATH
-from kgplugin.training.any_list.build import READINGS, build
+from kgplugin.training.any_list.build import READINGS, first_stage, second_stage
 
 
 @click.command()
@@ -16,7 +16,7 @@ from kgplugin.training.any_list.build import READINGS, build
 @click.option("--readings", type=click.IntRange(1), default=READINGS, show_default=True, help="How long to train.")
 def main(lists: tuple[Path, ...], output: Path, readings: int) -> None:
     """Train the prior for lists of any kind. Each X.jsonl labels all the records of X.txt."""
-    build(lists, readings).save(output)
+    second_stage(first_stage(readings), lists, readings).save(output)
 
 
 main(prog_name="python -m kgplugin.training.any_list")

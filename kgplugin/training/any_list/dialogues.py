@@ -1,5 +1,6 @@
 """A simulated dialogue about one list: the right labels stand in for a user, and answer the reader's own questions."""
 
+import re
 from collections.abc import Sequence
 from itertools import pairwise
 from random import Random
@@ -37,6 +38,17 @@ def excerpt(text: str, records: Sequence[Record], words: int, random: Random) ->
         return record._replace(fields=tuple(fields), parent=None).shifted(-start)
 
     return text[start : kept[-1].end] + "\n", [varied(record) for record in kept]
+
+
+def reset(text: str, records: Sequence[Record], random: Random) -> str:
+    """The text in narrower lines, with the same offsets. Records that end with a mark may run on. A table stays."""
+    if text.count("   ") > len(records):
+        return text
+    if random.random() < 0.4:
+        starts = {record.start for record in records}
+        text = re.sub(r"(?<=[.;,])\n", lambda end: " " if end.end() in starts else "\n", text)
+    width = random.choice((32, 45, 60, 75))
+    return re.sub(rf"(?=.{{{width}}})(.{{1,{width}}}) ", r"\1\n", text)
 
 
 class Dialogue:

@@ -1,25 +1,28 @@
 """Invent a kind of list, and write some pages of it: fields, delimiters, headings and layout are all drawn by lot."""
 
+import itertools
+import re
 import textwrap
+from copy import copy
 from functools import cache
-from itertools import accumulate, zip_longest
 from random import Random
 
 from kgplugin.lists.labels.inline import FURNITURE_KIND, parse_labelled
-from kgplugin.lists.variants.patterns import Choice, Sampler, outside_tags, parse_pattern, parse_rules, read_rules
-from kgplugin.lists.variants.typesetting import Style, damaged, typeset
 from kgplugin.records import Record
 from kgplugin.resources import ONTOLOGIES
 from kgplugin.training.any_list.operators import Operators
+from kgplugin.training.drawing.patterns import Choice, Sampler, outside_tags, parse_pattern, parse_rules, read_rules
+from kgplugin.training.drawing.typesetting import Style, damaged, typeset
 
 LANGUAGES = "en", "en", "en", "de", "fr", "nl"
 KINDS = "Entry", "Other", "Heading"
-TABLES, RUN_ON = 0.27, 0.12
+TABLES, RUN_ON = 0.27, 0.17
 _OPENING = "name", "name", "name", "surname", "surname", "given", "authors", "place", "ship", "date", "title"
 _LONG = "authors", "title", "periodical", "remark", "sentences", "particulars"
 _SHORT = "name", "given", "address", "money", "pages", "code", "choice", "word", "year"
 _COMMON = "place", "trade", "date", "number"
-_MARKS = (", ",) * 7 + (" ", " ", " ", ". ", ". ", "; ", "; ", ": ", " — ", ". - ", " ... ")
+_JOINTS = "; ", "; ", "; ", ". — ", ". ", ", ", ", "
+_MARKS = (", ",) * 7 + (" ", " ", " ", ". ", ". ", "; ", "; ", ": ", " — ", ". - ", " ... ", ".↵")
 
 
 @cache
@@ -34,7 +37,7 @@ def _sampler(language: str, random: Random, shared: list[str]) -> Sampler:
     sampler = Sampler(dict(_rules(language)), language, random)
     sampler.rules["topic"] = Choice([[("word",)]], [1])
     topic = [random.choice(shared) if shared and random.random() < 0.3 else sampler.write("topic") for _ in range(60)]
-    weights = [*accumulate([*(1 / rank for rank in range(2, 62)), random.choice((0.5, 2, 5))])]
+    weights = [*itertools.accumulate([*(1 / rank for rank in range(2, 62)), random.choice((0.5, 2, 5))])]
     sampler.rules["topic"] = Choice([*map(parse_pattern, topic), [("word",)]], weights)
     return sampler
 
@@ -56,14 +59,15 @@ class _Field:
             pick((1, 1, 0.5, 0.15)) if rule in ("place", "trade", "word", "periodical") else 1
         )
         self.seen: list[str] = []
-        self.is_wanted = True
-        self.count = pick((0, 0, sampler.random.randrange(900)))
+        self.is_wanted, self.opens = True, False
+        self.instead = pick((0,) * 6 + (0.1,))
+        """How often a reference to another entry stands in its place."""
+        self.count = itertools.count(pick((1, 1, sampler.random.randrange(900))))
 
     def value(self) -> str:
         random = self.sampler.random
         if self.rule == "count":
-            self.count += 1
-            return str(self.count)
+            return str(next(self.count))
         if self.seen and random.random() < self.ditto and self.rule not in _LONG:
             return self.ditto_mark
         is_new = not self.seen or random.random() < self.new
@@ -80,6 +84,8 @@ class _List:
         self.sampler = _sampler(self.language, random, [])
         self.shared = [self.sampler.write("topic") for _ in range(40)]
         self.headings, self.prose = random.choice((0, 0, 0.02, 0.06, 0.2)), random.choice((0, 0, 0.02, 0.05))
+        self.notes = random.choice((0,) * 8 + (0.05, 0.12))
+        """How often some paragraphs of notes, full of names and dates, interrupt the list."""
         self.slips = random.choice((0, 0, 0.03, 0.15))
         self.heading = self.fields(["place" if random.random() < 0.6 else "ship"])[0] if random.random() < 0.2 else None
         self.heading_cue = random.choice(("", "", self.sampler.write("topic").capitalize() + " "))
@@ -95,18 +101,35 @@ class _List:
         opening = len(rules)
         rules += [
             pick(_LONG if chance() < long else _SHORT + 2 * _COMMON)
-            for _ in range(pick((0, 1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 3, 4, 4, 5, 5, 6, 7)))
+            for _ in range(pick((0, 1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 3, 4, 4, 5, 5, 6, 7, 9)))
         ]
         fields = self.fields(rules)
         for field in fields[:opening]:
             field.presence, field.before, field.after = pick((1, 1, 1, 0.97)), field.before * (chance() < 0.3), ""
-            field.before = field.before.lstrip("([“")
+            field.before, field.opens = field.before.lstrip("([“"), True
         for field in fields[opening:]:
             field.is_wanted = chance() > 0.09
-        fields[0].presence = 1
+        fields[0].presence, fields[0].instead = 1, 0
+        if chance() < 0.2:  # a title or a mark, which some records have before their name
+            title = self.fields([pick(("style", "style", "mark"))])[0]
+            title.is_wanted, title.presence, title.before = chance() < 0.3, pick((0.1, 0.3, 0.8)), ""
+            title.after, title.again, fields[opening > 1 and rules[0] == "count"].mark = "", 0, " "
+            fields.insert(rules[0] == "count", title)
         if rules[0] == "count":
             fields[1].mark = pick((". ", ". ", " ", ") ", ". — "))
         return fields
+
+    def restyled(self, fields: list[_Field]) -> list[_Field]:
+        """Another form of the same fields, as a bibliography has one for books and one for articles."""
+        random, restyled = self.random, [*map(copy, fields)]
+        for field in (field for field in restyled[1:] if not field.opens):
+            field.mark = random.choice((field.mark, random.choice(_MARKS)))
+            field.presence = random.choice((field.presence, field.presence, 1, 0))
+            if random.random() < 0.25:
+                field.before, field.after = random.choice((("", ""), ("(", ")"), (self.sampler.write("cue") + " ", "")))
+        if len(restyled) > 3 and random.random() < 0.5:
+            restyled.insert(random.randrange(2, len(restyled)), restyled.pop(random.randrange(2, len(restyled))))
+        return restyled
 
     def record(self, kind: str, fields: list[_Field], close: str, swaps: float) -> str:
         random, written, fields = self.random, "", fields[:]
@@ -115,6 +138,8 @@ class _List:
         for field in (field for field in fields if random.random() < field.presence):
             mark = random.choice((", ", ". ", " ", "; ")) if random.random() < self.slips else field.mark
             values = field.tagged(field.value())
+            if "</" in written and random.random() < field.instead:
+                values = self.sampler.write("reference")
             while random.random() < field.again and field.rule != "count":
                 values += random.choice((", ", " and ")) + field.tagged(field.value())
             written += (
@@ -129,6 +154,8 @@ class _List:
             paragraphs.append(("h", self.sampler.write("heading")))
         if chance() < (0.25 if first else self.prose):
             paragraphs.append(("p", self.sampler.write("prose")))
+        if not first and chance() < self.notes:
+            paragraphs += [("p", self.sampler.write("note")) for _ in range(self.random.choice((1, 3, 6)))]
         if self.heading and (first or chance() < 0.12):
             paragraphs.append(
                 ("h", f"<Heading>{self.heading_cue}{self.heading.tagged(self.heading.value())}.</Heading>")
@@ -139,16 +166,26 @@ class _List:
         random, pick = self.random, self.random.choice
         long, run_on = pick((0, 0, 0.15, 0.6, 0.8)), random.random() < RUN_ON
         forms = {kind: self.form(long * (not run_on)) for kind in KINDS[: 1 + (random.random() < 0.15)]}
-        close, swaps, joint = pick(("", ".", ".")), pick((0, 0, 0, 0.1, 0.4)), pick(("; ", "; ", "; ", ". — ", ", "))
+        close, swaps, joint = pick(("", ".", ".")), pick((0, 0, 0, 0.1, 0.4)), pick(_JOINTS)
+        styles = {kind: [form] for kind, form in forms.items()}
+        if not run_on and random.random() < 0.1 + long / 3:
+            styles[KINDS[0]] += [self.restyled(forms[KINDS[0]]) for _ in range(pick((1, 2, 5)))]
+        if run_on and random.random() < 0.6:  # names in a sentence, with little said of each
+            del forms[KINDS[0]][pick((2, 3, 4)) :]
+            for field in (field for field in forms[KINDS[0]][1:] if not field.opens):
+                field.mark, field.presence = pick((", ", ", ", field.mark)), pick((field.presence, 0.6, 0.3))
         book, count = "", 0
-        while book.count(" ") < words:
+        while book.count(" ") < words * (1 + long):
             kind, between = pick([*forms] + [KINDS[0]] * 2), self.between(not book)
             book += "".join(f"¶{letter}{paragraph}" for letter, paragraph in between)
             runs_on = run_on and count and not between and random.random() < 0.93
-            book += joint if runs_on else "." * (run_on and book.endswith(">")) + ("¶c" if kind == KINDS[0] else "¶n")
+            if runs_on:
+                book += joint if random.random() < 0.96 else " and "
+            else:
+                book += "." * (run_on and book.endswith(">")) + ("¶c" if kind == KINDS[0] else "¶n")
             if run_on and not runs_on and random.random() < 0.6:
                 book += self.sampler.write("sentence") + pick((" ", ": ", ", viz. ", ". "))
-            book, count = book + self.record(kind, forms[kind], close * (not run_on), swaps), count + 1
+            book, count = book + self.record(kind, pick(styles[kind]), close * (not run_on), swaps), count + 1
         self.sampler.rules["book"] = Choice([[book]], [1])
         indents = pick(((0, 0), (0, 0), (0, 0), (0, 3), (2, 5), (3, 0)))
         style = Style(
@@ -162,7 +199,8 @@ class _List:
             page=pick((30, 50, 10_000)),
             page_break=pick(("\f", "\n\f", "\n")),
         )
-        return typeset(self.sampler, style)
+        book = typeset(self.sampler, style)
+        return re.sub(r"(?<=\S) ", "  ", book) if random.random() < 0.06 else book  # as some OCR engines space words
 
     def table(self, words: int) -> str:
         random, pick = self.random, self.random.choice
@@ -176,10 +214,13 @@ class _List:
         heads = [field.sampler.write("topic").capitalize() + pick((".", "")) for field in fields]
         right = [field.rule in ("count", "number", "money") and random.random() < 0.6 for field in fields]
         ragged, headed, leaders = random.random() < 0.15, random.random() < 0.8, random.random() < 0.15
+        empty, ruled = pick(("",) * 5 + ("—", "....", "----")), pick((0, 0, 0, 1, 1, 2))
+        squeezed, inset = random.random() < 0.1, pick((0, 0, 12))
+        two_up = len(fields) < 5 and wrap > 50 and not rule.strip(" ") and random.random() < 0.6
         pages: list[str] = []
         while sum(len(page.split()) for page in pages) < words:
             rows = [
-                [field.value() if random.random() < field.presence else "" for field in fields]
+                [field.value() if random.random() < field.presence else empty for field in fields]
                 for _ in range(pick((12, 25, 40)))
             ]
             cells = [[textwrap.wrap(value, wrap, break_long_words=False) for value in row] for row in rows]
@@ -198,21 +239,29 @@ class _List:
                     pad = (
                         " " + "." * (room - 1) if leaders and tag and part and room > 2 and not to_right else " " * room
                     )
-                    part = field.tagged(part) if tag and part else part
+                    part = field.tagged(part) if tag and part not in ("", empty) else part
                     line.append(pad + part if to_right else part + pad)
                 return rule.join(line).rstrip()
 
             lines = [self.sampler.write("running-head")] * (random.random() < 0.5) + [
                 set_line(tuple(heads), False)
             ] * headed
+            between_rows = set_line(("",) * len(fields), False)
+            across = "-" * (sum(widths) + len(rule) * len(widths))
+            lines += [across] * bool(ruled)
+            opens_line = False
             for number, row in enumerate(cells):
-                lines += [
-                    paragraph[:200] if letter == "p" else paragraph
-                    for letter, paragraph in self.between(not pages and not number)
-                ]
-                row_lines = "\n".join(set_line(parts, True) for parts in zip_longest(*row, fillvalue=""))
-                lines += [f"<Entry>{row_lines}</Entry>"] + [""] * spaced
+                for letter, paragraph in self.between(not pages and not number):
+                    lines += ["", *textwrap.wrap(paragraph, 72), ""] if letter == "p" else [" " * inset + paragraph]
+                row_lines = "\n".join(set_line(parts, True) for parts in itertools.zip_longest(*row, fillvalue=""))
+                entry, opens_line = f"<Entry>{row_lines}</Entry>", not (opens_line and lines[-1].endswith("</Entry>"))
+                if two_up and not opens_line:
+                    lines[-1] += " " * (len(across) + 2 - len(re.sub("<.*?>", "", lines[-1]))) + entry
+                else:
+                    lines += [entry] + [between_rows] * spaced + [across] * (ruled > 1)
             pages.append("\n".join(lines) + "\n")
+        if squeezed:  # as plain OCR text has a table, with no alignment left
+            pages = [re.sub(" +", " ", page) for page in pages]
         rate = self.operators.confusion / 2
         return outside_tags(lambda part: damaged(part, rate, random), pick(("\f", "\f", "\n")).join(pages))
 

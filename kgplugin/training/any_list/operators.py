@@ -8,7 +8,7 @@ import re
 from dataclasses import dataclass
 from random import Random
 
-from kgplugin.lists.variants.patterns import Sampler
+from kgplugin.training.drawing.patterns import Sampler
 
 
 @dataclass(frozen=True)

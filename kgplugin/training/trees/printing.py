@@ -10,8 +10,8 @@ from collections.abc import Iterator
 from random import Random
 from typing import TypeVar
 
-from kgplugin.lists.variants.patterns import roman
-from kgplugin.lists.variants.typesetting import damaged
+from kgplugin.training.drawing.patterns import roman
+from kgplugin.training.drawing.typesetting import damaged
 from kgplugin.training.trees.families import MONTHS, Clan, Relative, words
 from kgplugin.training.trees.outlines import Book, Descendant
 

@@ -6,7 +6,7 @@ from functools import partial
 from random import Random
 
 from kgplugin.lists.labels.inline import FURNITURE_KIND, TAG
-from kgplugin.lists.variants.patterns import Sampler, outside_tags
+from kgplugin.training.drawing.patterns import Sampler, outside_tags
 
 CONFUSIONS = {
     ".": (",", ",", "", "", "_", " .", ":"),
