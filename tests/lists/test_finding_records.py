@@ -23,9 +23,7 @@ PATHS = "Donor", "Gift", "Year"
 def set_out(width=200, indents=("", ""), between="\n", numbered=False):
     """The gifts in some layout, with the first labelled."""
     written = [f"{f'{at}. ' * numbered}{{}}: {{}}, {{}}.".format(*gift) for at, gift in enumerate(GIFTS, 1)]
-    first, *rest = (
-        textwrap.fill(one, width, initial_indent=indents[0], subsequent_indent=indents[1]) for one in written
-    )
+    first, *rest = map(textwrap.TextWrapper(width, *indents).fill, written)
     before, _, after = first.partition("Ames, Lydia: ")
     gift = after.removesuffix("1791.").rstrip()[:-1]
     gap = after[len(gift) : -len("1791.")]
@@ -60,9 +58,7 @@ def test_records_may_run_on_between_semicolons():
 
 @pytest.mark.parametrize(("repeats", "most"), [(False, 1), (True, 2)])
 def test_a_value_comes_no_more_often_than_the_shape_allows(repeats, most):
-    text = (
-        "Amos Hale, cooper, 1801.\nRuth Ash, spinner, 1803.\nLevi Frome, smith, 1804, 1809.\nAnn Lee, weaver, 1811.\n"
-    )
+    text = "Amos Hale, cooper, 1801.\nRuth Ash, spinner, 1803.\nLevi Frome, smith, 1804, 1809.\nAnn Lee, dyer, 1811.\n"
     example = Record(0, 24, "Entry", (Field("Name", 0, 9), Field("Trade", 11, 17)))
     reader = ListReader(Shape.from_records([example]).with_blank("Entry", "Year", repeats=repeats))
     reader.teach(text, [example._replace(fields=(*example.fields, Field("Year", 19, 23)))])

@@ -69,6 +69,7 @@ class Constraints:
         self.labelled = np.zeros(len(features.words), bool)
         self.order = np.zeros((len(labels),) * 2)
         """How often each label follows each in the examples. A kind's label stands for both ends of a whole record."""
+        self._after_examples: set[int] = set()
         self._give(features.bounds[1:] - 1, PROSE)
         self.labelled[:] = False
 
@@ -105,6 +106,7 @@ class Constraints:
             if not within:
                 first, last = self._widened(words[0], words[-1])
                 words = np.arange(first, last + 1)
+                self._after_examples.add(last + 1)
             self._give(words, kind, as_one=are_whole or not within)
             self.allowed[words[1:], kind, BEGINS] = False
             self._give(words[~wrapped[words]], self.labels.index[Label(DELIMITER, record.kind)])
@@ -112,6 +114,8 @@ class Constraints:
             for field in sorted(record.fields, key=lambda field: field.start):
                 label = self.labels.of_field(record.kind, field.path)
                 values += [label] * self._add_value(under(text, field.start, field.end), label)
+            if values and self.order[kind, values[0]] and words[0] in self._after_examples:
+                self.allowed[words[0], kind, CONTINUES] = False  # it opens the next record
             for pair in pairwise(values if within else [kind, *values, kind]):
                 self.order[pair] += 1
 
@@ -121,6 +125,13 @@ class Constraints:
         for _ in self.labels.all:
             later |= later @ (self.order > 0) & (self.labels.roles == FIELD)
         return later
+
+    def early(self, count: int) -> Array:
+        """Whether each label is among the first so many values of a whole example."""
+        early = self.labels.roles == RECORD
+        for _ in range(count):
+            early = early | early @ (self.order > 0)
+        return early
 
     def _add_value(self, words: Array, label: int) -> bool:
         """Say whether it is a new value. One that fills the first line of a wrapped cell takes the rest of the cell."""

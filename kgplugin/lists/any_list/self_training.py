@@ -23,8 +23,8 @@ BLOCK, OVERLAP = 6000, 150
 """A long text is read in blocks of so many words, each with some of its neighbours'."""
 RESTART = 5.0
 """The cost of going back, within a record, to the field that opens it. It keeps records that run on from merging."""
-LATE_OPENING, LEAST_BEFORE = 4.0, 2
-"""The cost of opening a record with a field that follows so many others in the examples. It keeps long records whole."""
+LATE_OPENING, EARLY = 4.0, 2
+"""The cost of opening a record with a field that is not among the first so many of an example."""
 MID_ROW = 8.0
 """The cost of opening a record inside a row of a table, where each example has its rows to itself."""
 PAST_THE_END = 8.0
@@ -95,10 +95,9 @@ class Problem:
         labels, taught, read = self.labels, self.constraints.order > 0, evidence.read.order
         is_field, starts = labels.roles == FIELD, (labels.records, np.arange(len(labels)))
         opening = read[starts] / (read.sum(0) + 1)
-        later = self.constraints.later()
-        restarts = np.maximum(later.T & taught[starts], np.outer(1 - opening, opening**2))
+        restarts = np.maximum(self.constraints.later().T & taught[starts], np.outer(1 - opening, opening**2))
         costs = RESTART * restarts * np.outer(is_field, is_field & ~labels.repeats)
-        costs[starts] += LATE_OPENING * is_field * ((later & ~later.T)[is_field].sum(0) >= LEAST_BEFORE)
+        costs[starts] += LATE_OPENING * (is_field & ~self.constraints.early(EARLY))
         return costs * ~taught
 
     @cached_property

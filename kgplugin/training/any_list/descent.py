@@ -59,7 +59,7 @@ class _Adam:
 
 
 def _within_bounds(errors: Array, scores: Array) -> Array:
-    """The chain cuts scores off. An error that pushed one further out would never be mended, and the weights diverge."""
+    """The chain cuts scores off. An error that pushed one further out would never be mended: the weights diverge."""
     return errors * ((abs(scores) < LARGEST) | (errors * scores > 0))
 
 
