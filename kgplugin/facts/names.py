@@ -8,6 +8,8 @@ from kgplugin.facts.comparison.names import ALIKE_NAME, compare_given
 from kgplugin.languages import classed, listed, plain
 
 MALE, FEMALE = "Male", "Female"
+NO_NAME = "N.N."
+"""What the family shape calls someone whose name is not printed."""
 LONGEST = 200
 """Characters. Anything longer is not one name, and is not split."""
 

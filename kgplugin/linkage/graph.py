@@ -10,7 +10,7 @@ import pyoxigraph as ox
 
 from kgplugin import __version__
 from kgplugin.facts import parse_date
-from kgplugin.facts.names import word_key
+from kgplugin.facts.names import NO_NAME, word_key
 from kgplugin.facts.spellings import attestation
 from kgplugin.facts.values import quoted
 from kgplugin.linkage.observations import Observation
@@ -81,7 +81,7 @@ def _description(members: Sequence[Observation], printed: Counter[str]) -> Itera
     """What most observations say, and of those the best attested. A sex or a date that they dispute is left out."""
     for term in ("name", "givenName", "familyName", "birthPlace", "deathPlace"):
         if counts := Counter(member.stated[term] for member in members if term in member.stated):
-            text = max(counts, key=lambda text: (text != "N.N.", counts[text], attestation(text, printed.__getitem__)))
+            text = max(counts, key=lambda text: (text != NO_NAME, counts[text], attestation(text, printed.__getitem__)))
             yield f"<{SDO}{term}> " + (f"<{text}>" if term.endswith("Place") and is_iri(text) else quoted(text))
     if len(sexes := {member.stated["gender"] for member in members if "gender" in member.stated}) == 1:
         yield f"<{SDO}gender> <{SDO}{sexes.pop()}>"

@@ -8,6 +8,7 @@ import pyoxigraph as ox
 
 from kgplugin.documents import Document, clean
 from kgplugin.facts import READ, pages_of, place_in_book, record_of, span_of
+from kgplugin.facts.names import NO_NAME
 from kgplugin.facts.places import standard_place
 from kgplugin.search.index import Places
 from kgplugin.search.items import EVERY, Hit, Item, Slot
@@ -101,7 +102,7 @@ class GraphItems:
 
     def _name_words(self, person: str) -> list[str]:
         names = (name for key in ("name", "givenName", "familyName") for name in self._values[person][SDO + key])
-        return [word for name in names for word in words_of(name) if not word.isdecimal()]
+        return [word for name in names if name != NO_NAME for word in words_of(name) if not word.isdecimal()]
 
     def _person(self, person: str, children: int) -> Item:
         values, links = self._values[person], self._links[person]
