@@ -15,6 +15,7 @@ from kgplugin.lines.classes import CLASSES, check_issues
 from kgplugin.lines.crf import UNKNOWN, Scores
 from kgplugin.lines.features import Lexicon, describe
 from kgplugin.lines.model import BLANK, NIL, STATES, Model
+from kgplugin.lines.templates import Columns
 from kgplugin.lines.tokens import Column
 from kgplugin.lines.training import TrainingIssue, adapt
 from kgplugin.lines.words import DATA
@@ -31,6 +32,18 @@ class Labelled(NamedTuple):
     lines: Sequence[str]
     known: KnownLabels
     typography: Typography | None = None
+
+    def unprinted(self) -> list[int]:
+        """The lines that are white on white, such as a typesetter's marks, unless they are labelled as text."""
+        hidden = self.typography.number[self.typography.unprinted > 0].tolist() if self.typography else []
+        return [number for number in hidden if self.known.get(number, "nil") in ("nil", "blank")]
+
+    def columns(self, lexicon: Lexicon) -> Columns:
+        """An unprinted line counts as empty: as a running head, it would cast doubt on the headings beside it."""
+        lines = list(self.lines)
+        for number in self.unprinted():
+            lines[number] = ""
+        return describe(lines, lexicon, self.typography)
 
 
 class Classification(NamedTuple):
@@ -78,9 +91,10 @@ class LineClassifier:
         """The class of each line and its probability. Lines in `known` keep their class, and their neighbours adapt."""
         states, confidence = np.full(len(lines), BLANK), np.ones(len(lines))
         pattern, apart = np.zeros(len(lines), np.int64), np.ones(len(lines))
-        columns = describe(lines, self._lexicon, typography)
+        issue = Labelled(lines, known or {}, typography)
+        states[issue.unprinted()], columns = NIL, issue.columns(self._lexicon)
         if len(number := columns["number"]):
-            fixed = _states(known or {}, len(lines))[number]
+            fixed = _states(issue.known, len(lines))[number]
             states[number], confidence[number], apart[number] = self._model.decode(columns, fixed)
             pattern[number] = columns["two"]
         return Classification(_NAMES[states].tolist(), confidence, pattern, apart)
@@ -98,10 +112,10 @@ class LineClassifier:
 
 
 def training_issues(issues: Iterable[Labelled], lexicon: Lexicon) -> Iterator[TrainingIssue]:
-    for lines, known, typography in issues:
-        columns = describe(lines, lexicon, typography)
+    for issue in issues:
+        columns = issue.columns(lexicon)
         if len(columns["number"]):
-            yield TrainingIssue(columns, _states(known, len(lines))[columns["number"]])
+            yield TrainingIssue(columns, _states(issue.known, len(issue.lines))[columns["number"]])
 
 
 def model_json(lexicon: Lexicon, model: Model) -> str:

@@ -51,7 +51,6 @@ def layout_columns(typography: Typography, number: Column, key: Column) -> Colum
         "from foot": np.digitize(lines.below, [1, 2, 3, 5, 9]),
         "height": np.digitize(lines.height, [0.05, 0.075, 0.1, 0.13, 0.5, 0.88, 0.91, 0.94]),
         "upright": lines.upright,
-        "unprinted": lines.unprinted * (lines.number == number),
         "in place": _in_place(lines, key),
     }  # fmt: skip
 

@@ -45,8 +45,6 @@ class Model(NamedTuple):
 
     def decode(self, columns: Columns, known: Column) -> tuple[Column, Scores, Scores]:
         """Each line's state, its probability, and that of its not going on with a publication."""
-        if "unprinted" in columns:
-            known = np.where((known == UNKNOWN) & (columns["unprinted"] > 0), NIL, known)
         scores = self.furniture.scores(furniture_features(columns))
         scores[:, 1] -= SET_PHRASE * set_phrases(columns)
         running, marginals = self.furniture.decode(constrain(scores, np.where(known == UNKNOWN, UNKNOWN, known == NIL)))
