@@ -105,7 +105,8 @@ def expectations(scores: Scores, transitions: Scores) -> tuple[float, Scores, Sc
 
 
 def _potentials(scores: Scores) -> Scores:
-    potentials: Scores = np.exp(np.maximum(scores - scores.max(axis=1, keepdims=True), 5 * FORBIDDEN))
+    best = np.ascontiguousarray(scores.T).max(axis=0)  # many times as fast as along the short axis
+    potentials: Scores = np.exp(np.maximum(scores - best[:, None], 5 * FORBIDDEN))
     return potentials
 
 

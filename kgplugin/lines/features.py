@@ -11,8 +11,9 @@ from numpy.typing import ArrayLike
 
 from kgplugin.documents.typography import Typography
 from kgplugin.lines import tokens as forms
+from kgplugin.lines.grouping import counts, groups_of
 from kgplugin.lines.habits import habit_columns
-from kgplugin.lines.layout import counts, layout_columns
+from kgplugin.lines.layout import layout_columns
 from kgplugin.lines.templates import BUCKETS, Columns, Features, around, bucket, features_of, mix, shifted
 from kgplugin.lines.tokens import Column, tokenize
 
@@ -77,6 +78,7 @@ def describe(lines: Sequence[str], lexicon: Lexicon, typography: Typography | No
     latest = np.maximum.reduceat(listed * np.arange(len(group)), start)
     key = mix(total(mix(word, word)), words[0])
     last_group, last_form = nth(group, -1), nth(form, -1)
+    ends_in_figures = (last_form == forms.SHORT_NUMBER) | (last_form == forms.YEAR)
     columns = {
         "number": number,
         "key": key,
@@ -115,7 +117,7 @@ def describe(lines: Sequence[str], lexicon: Lexicon, typography: Typography | No
         "repeats": np.digitize(counts(key), [2, 3, 6]),
         "serial": tokens.serial[number],
         "letters": total(mix(word, word) * (form <= forms.INITIAL)),
-        "leader": np.isin(last_form, [forms.SHORT_NUMBER, forms.YEAR]) * (total(form == ord(".")) > 4) * (numbers < 3),
+        "leader": ends_in_figures * (total(form == ord(".")) > 4) * (numbers < 3),
         **_recurrence(key, tokens.amount[number]),
     }  # fmt: skip
     columns |= {f"pair {n}": mix(words[n], words[n + 1]) for n in range(1, OPENING - 1)}
@@ -207,7 +209,7 @@ def _by_folio(columns: Columns) -> Column:
     stretch = np.cumsum(~recurs)
     near = np.convolve(columns["folio"], np.ones(2 * LONGEST_HEAD + 1))[LONGEST_HEAD:-LONGEST_HEAD] > 0
     beside = recurs & near & (np.bincount(stretch, columns["folio"])[stretch] > 0)
-    same = np.unique(columns["key"], return_inverse=True)[1]
+    same = groups_of(columns["key"])
     return np.where(np.bincount(same, beside) > 0.8 * np.bincount(same), 1, 0)[same]
 
 
@@ -226,9 +228,8 @@ def furniture_features(columns: Columns) -> Features:
     period = columns["period"] * (by_folio if by_folio.any() else 1)  # away from the page numbers, it is a set phrase
     more = {"all": np.zeros_like(turns), "edge": edge, "by folio": by_folio, "period": period}
     key, places = columns["key"], np.arange(len(turns))
-    _, first, same = np.unique(key, return_index=True, return_inverse=True)
-    last = np.zeros_like(first)
-    last[same] = places
+    same, (first, last) = groups_of(key), np.zeros((2, len(key)), np.int64)
+    first[same[::-1]], last[same] = places[::-1], places
     more["spread"] = np.digitize((last - first)[same] / len(key), [1e-9, 0.3, 0.6, 0.85])
     more["company"] = np.digitize(counts(mix(key, shifted(key, -1))) / counts(key), [0.5, 0.85]) * columns["repeats"]
     return features_of(columns | more, FURNITURE_TEMPLATES)
@@ -259,4 +260,4 @@ def similarity_groups(columns: Columns, kept: Column) -> list[Column]:
         style, *setting = (columns[name][kept] for name in ("style", "align", "space", "rule above", "form"))
         printed = mix(style, shifted(style, -1), capitals, *setting)
     likenesses = key, mix(two, shape, shifted(short, -1)), mix(shifted(mix(two, short), -1), capitals), printed
-    return [np.unique(values, return_inverse=True)[1] for values in likenesses]
+    return list(map(groups_of, likenesses))

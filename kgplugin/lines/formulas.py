@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kgplugin.lines.crf import Scores
+from kgplugin.lines.grouping import commonest
 from kgplugin.lines.tokens import Column
 
 Mask = NDArray[np.bool_]
@@ -27,9 +28,9 @@ def closing_formula(further: Mask, openings: Column) -> tuple[Mask, float, float
     """
     last = openings[:-1][further[:-1] & ~further[1:]]
     if len(last) >= FEWEST:
-        values, counts = np.unique(last, return_counts=True)
-        closes = openings == values[counts.argmax()]
-        share, precision = counts.max() / (len(last) + 1), counts.max() / ((closes & further).sum() + 1)
+        formula, times = commonest(last)
+        closes = openings == formula
+        share, precision = times / (len(last) + 1), times / ((closes & further).sum() + 1)
         if share > LEAST_SHARE and precision > LEAST_PRECISION:
             return closes, share, precision
     return np.zeros_like(further), 0, 0
@@ -49,8 +50,7 @@ def opening(first: Mask, openings: Column, serials: Column) -> Scores:
     scores = np.zeros(len(first))
     if first.sum() < FEWEST:
         return scores
-    values, counts = np.unique(openings[first], return_counts=True)
-    alike = openings == values[counts.argmax()]
+    alike = openings == commonest(openings[first])[0]
     places = np.flatnonzero(first & alike)
     steps = np.diff(serials[places])
     share = (steps == 1).sum() / first.sum()

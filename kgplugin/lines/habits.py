@@ -6,7 +6,8 @@ contents. Each line is compared with the others that open with its two words, nu
 
 import numpy as np
 
-from kgplugin.lines.layout import CENTRED, UNKNOWN_SPACE, counts
+from kgplugin.lines.grouping import counts, groups_of
+from kgplugin.lines.layout import CENTRED, UNKNOWN_SPACE
 from kgplugin.lines.templates import Columns, mix, shifted
 from kgplugin.lines.tokens import Column
 
@@ -16,8 +17,8 @@ FEWEST = 3
 
 def habit_columns(columns: Columns) -> Columns:
     opening = mix(columns["two"], columns["form"], columns["bold"] % 2 if "bold" in columns else columns["form"])
-    _, group, sizes = np.unique(opening, return_inverse=True, return_counts=True)
-    alike, places = sizes[group], np.arange(len(group))
+    group = groups_of(opening)
+    alike, places = np.bincount(group)[group], np.arange(len(group))
     habitual = alike >= FEWEST
 
     def share(marked: Column, *bounds: float) -> Column:
@@ -38,7 +39,8 @@ def habit_columns(columns: Columns) -> Columns:
     recurring = np.maximum.accumulate(np.where(starts > 0, places, -99))
     since = np.digitize(places - np.append(-99, recurring[:-1]), [2, 3, 5, 9])
     endings = counts(mix(columns["ending"], columns["ends early"])) * columns["ends early"]
-    announced = np.isin(columns["letters"], columns["letters"][columns["leader"] > 0]) & (columns["leader"] == 0)
+    worded = groups_of(columns["letters"])
+    announced = (np.bincount(worded, columns["leader"])[worded] > 0) & (columns["leader"] == 0)
     habits = {
         "rate": np.where(habitual, np.digitize(len(group) / alike, [6, 15, 40, 100]), -1),
         "starts": starts,

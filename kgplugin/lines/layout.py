@@ -3,6 +3,7 @@
 import numpy as np
 
 from kgplugin.documents.typography import Typography
+from kgplugin.lines.grouping import counts
 from kgplugin.lines.templates import Columns, mix
 from kgplugin.lines.tokens import Column
 
@@ -53,12 +54,6 @@ def layout_columns(typography: Typography, number: Column, key: Column) -> Colum
         "upright": lines.upright,
         "in place": _in_place(lines, key),
     }  # fmt: skip
-
-
-def counts(values: Column) -> Column:
-    """How often each value occurs."""
-    _, inverse, found = np.unique(values, return_inverse=True, return_counts=True)
-    return found[inverse]
 
 
 def _in_place(lines: Typography, key: Column) -> Column:
