@@ -16,9 +16,10 @@ QUERIES = _ROOT / "sparql"
 
 @cache
 def user_readers() -> dict[str, Path]:
-    """The weights in the folder that `KGPLUGIN_READERS` names: `NAME.npz` stands in for the bundled reader NAME."""
+    """The weights in the folder that `KGPLUGIN_READERS` names: `NAME.npz` or `journal.json`, by the reader's name."""
     folder = os.environ.get("KGPLUGIN_READERS")
-    readers = {path.stem: path for path in sorted(Path(folder).glob("*.npz"))} if folder else {}
+    paths = [*sorted(Path(folder).glob("*.npz")), *Path(folder).glob("journal.json")] if folder else []
+    readers = {path.stem: path for path in paths}
     if folder and not readers:
         raise InputError(f"KGPLUGIN_READERS: {folder} is no folder with a reader in it, such as family.npz")
     return readers

@@ -19,6 +19,7 @@ from kgplugin.lines.templates import Columns
 from kgplugin.lines.tokens import Column
 from kgplugin.lines.training import TrainingIssue, adapt
 from kgplugin.lines.words import DATA
+from kgplugin.resources import user_readers
 
 FORMAT = 4
 BUNDLED = DATA / "model.json"
@@ -135,7 +136,8 @@ def _opened(saved: str, name: str) -> tuple[Lexicon, Model]:
 
 @cache
 def _bundled() -> tuple[Lexicon, Model]:
-    return _opened(BUNDLED.read_text(encoding="utf-8"), str(BUNDLED))
+    path = user_readers().get("journal", BUNDLED)
+    return _opened(path.read_text(encoding="utf-8"), str(path))
 
 
 def _states(known: KnownLabels, length: int) -> Column:

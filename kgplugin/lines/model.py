@@ -52,9 +52,8 @@ class Model(NamedTuple):
         kept = np.flatnonzero(running == 0)
         scores = self.text.scores(text_features(columns, kept))
         states[kept], sure, goes_on = self._decode_with_votes(constrain(scores, known[kept]), columns, kept)
-        sure[1:] *= 1 - confidence[kept[:-1]] * (
-            states[kept[1:]] == FIRST
-        )  # it may follow a running head, not a heading
+        # A first line may follow a running head, and not a heading.
+        sure[1:] *= 1 - confidence[kept[:-1]] * (states[kept[1:]] == FIRST)
         confidence[kept] = (1 - confidence[kept]) * sure + confidence[kept] * (states[kept] == NIL)
         apart = confidence.copy()
         apart[kept] = 1 - goes_on

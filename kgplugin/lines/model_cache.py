@@ -14,8 +14,9 @@ from pathlib import Path
 import numpy as np
 
 from kgplugin.errors import InputError
-from kgplugin.lines.classifier import BUNDLED, Labelled, LineClassifier
+from kgplugin.lines.classifier import Labelled, LineClassifier
 from kgplugin.lines.training import ENOUGH_LINES
+from kgplugin.resources import release_digest
 
 MOST_MODELS = 20
 
@@ -25,13 +26,12 @@ def trained(issues: Sequence[Labelled]) -> LineClassifier:
     long = [issue for issue in issues if len(issue.known) >= ENOUGH_LINES]
     short = [issue for issue in issues if len(issue.known) < ENOUGH_LINES]
     classifier = _kept(long) if long else LineClassifier()
-    return (
-        classifier.learn(short) if any(issue.known for issue in short) else classifier
-    )  # too quick to be worth keeping
+    # Learning from a few answers is too quick to be worth keeping.
+    return classifier.learn(short) if any(issue.known for issue in short) else classifier
 
 
 def _kept(issues: Sequence[Labelled]) -> LineClassifier:
-    sources = json.dumps(issues, default=np.ndarray.tolist).encode() + BUNDLED.read_bytes()
+    sources = json.dumps([issues, release_digest()], default=np.ndarray.tolist).encode()
     folder = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "kgplugin" / "lines"
     path = folder / f"{hashlib.sha256(sources).hexdigest()[:32]}.json"
     with suppress(OSError, UnicodeError, InputError):

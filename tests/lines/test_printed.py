@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from lines.strange_journals import JOURNALS, print_journal
 from reportlab.pdfgen.canvas import Canvas
 
 from kgplugin import KnowledgeGraph, LineClassifier
@@ -30,6 +31,20 @@ def test_most_publications_of_a_pdf_are_asserted_and_right(shape, grammar):
         wanted += labels.count("iprocess")
     assert right > 0.95 * asserted
     assert right > 0.85 * wanted
+
+
+@pytest.mark.parametrize("language", JOURNALS)
+def test_what_is_asserted_of_a_strange_journal_is_cut_rightly(shape, tmp_path, language):
+    notices = {*map(letters, print_journal(JOURNALS[language], tmp_path / "strange.pdf"))}
+    document = open_document(tmp_path / "strange.pdf")
+    records = JournalReader(shape, document=document).read(document.text).sure()
+    read = [[document.text[f.start : f.end] for f in record.fields if f.path == "Body"] for record in records]
+    right = sum(letters("".join(pieces)) in notices for pieces in read)
+    assert right >= 0.85 * len(read) > 0
+
+
+def letters(text):
+    return "".join(filter(str.isalnum, text))
 
 
 @pytest.fixture
