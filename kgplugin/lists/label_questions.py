@@ -33,7 +33,7 @@ UNNAMED_KIND = 0.1
 """The factor on the weight in a record of a kind that the user has not named."""
 LONGEST = 10
 MOST = 50
-UNEXPLAINED, EXPLAINED = 0.8, 0.99
+UNEXPLAINED, EXPLAINED = 0.8, 0.998
 """The probability of the tag on a date after an unknown cue, before and after an answer about that cue."""
 
 

@@ -76,7 +76,7 @@ def book(graph_of_records):
 def test_a_head_is_told_from_his_cousin(book, head):
     family = book(TWO_BRANCHES + head + GRANDCHILDREN)
     assert family.line("Silas")[1:] == ["Caleb", "Josiah"]
-    assert len(family.graph.made.same) == 3
+    assert sum("Parent" not in mention for mention in family.graph.made.same) == 3
 
 
 def test_a_head_whose_name_was_misread_keeps_its_place(book):

@@ -59,4 +59,4 @@ def test_nothing_is_asserted_of_a_catalogue(kgplugin, tmp_path):
     (tmp_path / "sale.txt").write_text(CATALOGUE, "utf-8")
     done = kgplugin("extract", tmp_path / "sale.txt")
     assert done.stdout == ""
-    assert "nothing in them is asserted" in done.stderr or "no list was found" in done.stderr
+    assert "nothing in them is asserted" in done.stderr or "nothing is asserted" in done.stderr

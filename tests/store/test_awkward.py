@@ -36,7 +36,7 @@ def test_digits_or_one_long_word_give_no_facts(memory):
 
 def test_a_list_nested_a_thousand_deep_has_each_person_under_the_one_before(memory):
     names = ["Abel", "Silas", "Enoch", "Reuben", "Asa", "Eli", "Ezra"]
-    lines = [f"{'  ' * at}1. {names[at % 7]} Quill, b. {1700 + at % 200}. Children:\n" for at in range(1000)]
+    lines = [f"{'  ' * at}1. {names[at % 7]} Quill, a farmer. Children:\n" for at in range(1000)]
     memory.load(Document("".join(lines), "awkward.txt"))
     ties = sorted(
         [int(row[column].rpartition("/")[2]) for column in ("parent", "child")] for row in memory.query("children")

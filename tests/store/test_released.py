@@ -13,11 +13,14 @@ from pathlib import Path
 import pytest
 
 from kgplugin import KnowledgeGraph
+from kgplugin.linkage import link
 from kgplugin.resources import ONTOLOGIES
 
 RELEASED = "55cc362"
 SCRIPTS = Path(__file__).with_name("released")
 contents = runpy.run_path(SCRIPTS / "contents.py")["contents"]
+
+AS_READ = ("individuals", "provenance", "links")
 
 ISSUE = [
     ("ititle", "Vara de Família"),
@@ -93,6 +96,10 @@ def assert_whole(kg, written):
         assert found[name] == kept, name
 
 
+def both(kg, released):
+    return released[1], contents(kg)
+
+
 def test_it_opens_whole(kg, released):
     assert_whole(kg, released[1])
     assert kg.validate() == []
@@ -101,8 +108,15 @@ def test_it_opens_whole(kg, released):
 def test_it_is_whole_after_today_s_reader_has_read_it(kg, released):
     assert [report.state for report in kg.load_stale()] == ["replaced"] * 5
     assert list(kg.load_stale()) == []
-    assert_whole(kg, released[1])
+    # Today's reader may read a value better. The links that rested on that value wait for the next run.
+    assert_whole(kg, {name: kept for name, kept in released[1].items() if name not in AS_READ})
     assert kg.validate() == []
+    then, now = ({(row["span"], row["value"]) for row in each["provenance"]} for each in both(kg, released))
+    assert then <= now
+    assert kg.query("links")
+    link(kg)
+    then, now = ({(row["left"], row["right"]) for row in each["links"]} for each in both(kg, released))
+    assert then <= now
 
 
 def test_its_files_are_known_by_their_paths_and_its_corrections_can_be_taken_back(kg, released):

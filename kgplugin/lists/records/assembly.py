@@ -5,14 +5,15 @@ import numpy as np
 from kgplugin.lists.kernel import Array
 from kgplugin.lists.model.tags import FIRST_KIND
 from kgplugin.lists.records.tagged_text import TaggedText
-from kgplugin.lists.tokens.scanning import CAPITALISED, OPENS, STOP
-from kgplugin.records import Field, Record
+from kgplugin.lists.tokens.scanning import CAPITALISED, DAY, NUMBER, OPENS, STOP
+from kgplugin.records import SURE, Field, Record
 
 LONGEST_TAIL = 20
 """A record goes on to the end of the sentence with its last field, but for no more words than this."""
 ALONE = 0.5
 """The factor on the confidence of a lone value. It may be a title, a signature, or the start of a sentence."""
 USUAL_SIZE = 3
+DOUBTED = SURE - 0.01
 
 
 def _extents(tagged: TaggedText, kept: Array) -> tuple[Array, Array]:
@@ -34,6 +35,14 @@ def _alone(tagged: TaggedText, kept: Array, lists: Array, parents: Array, has_pa
     alone = (sizes == 1) & ~has_parent & ~in_list & all(tagged.adapted.kinds)
     alone[parents] = False
     return alone
+
+
+def _only_numbered(tagged: TaggedText, kept: Array) -> Array:
+    """Which records are sure of nothing but the number that opens them, as the lots of a catalogue may be."""
+    is_sure, lows = tagged.confidences >= SURE, tagged.bounds[kept]
+    counts = np.diff(np.append(0, np.cumsum(is_sure))[tagged.bounds])[kept]
+    is_number = np.isin(tagged.words["form"][tagged.firsts[lows]], range(DAY, NUMBER + 1))
+    return (counts == 1) & is_sure[lows] & is_number & (tagged.confidences[lows] < 1)
 
 
 def assemble(tagged: TaggedText, fields: list[Field]) -> tuple[list[Record], list[int]]:
@@ -64,5 +73,8 @@ def assemble(tagged: TaggedText, fields: list[Field]) -> tuple[list[Record], lis
     ]
     for at in np.flatnonzero(_alone(tagged, kept, places["list"], above[has_parent], has_parent)).tolist():
         doubted = (field._replace(confidence=round(field.confidence * ALONE, 3)) for field in records[at].fields)
+        records[at] = records[at]._replace(fields=tuple(doubted))
+    for at in np.setdiff1d(np.flatnonzero(_only_numbered(tagged, kept) & ~has_parent), above[has_parent]).tolist():
+        doubted = (field._replace(confidence=min(field.confidence, DOUBTED)) for field in records[at].fields)
         records[at] = records[at]._replace(fields=tuple(doubted))
     return records, kept.tolist()
