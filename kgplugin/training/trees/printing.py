@@ -30,6 +30,21 @@ _LIFE = (
     "{stranger}, of {place}, was a partner in the business until {year}.",
     "{given} {surname} is named in a deed of {year}.",
 )
+_FOUNDER = (
+    "{given} had a sister, who married {stranger} at {place} in {year}, and died there without issue.",
+    "{given} died at {place} in {year}, and his wife {wife} some years after him.",
+    "{given} came over in {year}, with his wife and two children, {child} and {child2}.",
+    "It is not certain that {given} was born at {place}, though {stranger} says so.",
+    "His widow married {namesake} {other}, of {place}, who died in {year}.",
+    "{given} {surname} married {wife}, daughter of {stranger}, in {year}.",
+)
+"""Paragraphs of a founder's life."""
+_FORERUNNERS = (
+    "{namesake} {surname}, of {place}, was living in {year}, but no connexion with him can be shown.",
+    "{namesake}, a clerk at {place}, who was buried there in {year}.",
+    "{stranger}, who held land of {namesake} {other} in {year}.",
+)
+"""Strangers, of whom a book tells before it comes to the founder."""
 
 
 class Printer:
@@ -136,9 +151,9 @@ class Printer:
     def _stranger(self, surname: str = "") -> str:
         return f"{self._random.choice(words('men'))} {surname or self._random.choice(words('surnames'))}"
 
-    def _life(self, person: Relative, sentences: int) -> str:
+    def _life(self, person: Relative, sentences: int, kind: tuple[str, ...] = _LIFE) -> str:
         told = []
-        for sentence in self._random.choices(_LIFE, k=self._random.randint(sentences // 2, sentences)):
+        for sentence in self._random.choices(kind, k=self._random.randint(sentences // 2, sentences)):
             filled = sentence.format(
                 he="he" if person.is_man else "she",
                 trade=self._random.choice(words("trades")),
@@ -148,6 +163,11 @@ class Printer:
                 stranger2=self._stranger(),
                 given=self._name(person, False) if "{given}" in sentence else "",
                 surname=person.surname,
+                namesake=person.given.upper() if self.capitals and kind is _FORERUNNERS else person.given,
+                other=self._random.choice(words("surnames")),
+                wife=person.spouses[0].given if person.spouses else "",
+                child=person.children[0].given if person.children else "",
+                child2=person.children[-1].given if person.children else "",
             )
             told.append(" " + filled[0].upper() + filled[1:])
         return "".join(told)
@@ -188,13 +208,14 @@ class Printer:
                 and person.parent is not before.parent
             ):
                 yield f"CHILDREN OF {self._name(person.parent, True, True)}."
-            yield from self._head(person) if person.parent or self._chance(0.3) else self._founder(person)
+            yield from self._head(person) if person.parent or self._chance(0.2) else self._founder(person)
             yield from self._list(person, heads, is_nested, 0)
 
     def _founder(self, person: Relative) -> Iterator[str]:
         name, wife = self._name(person, True, self.capitals and self._chance(0.7), True), person.spouses[0].given
         number = f"{self._numbers[person]}. " if person in self._numbers and self._chance(0.6) else ""
         yield f"The name is an old one in {person.place}, where one {self._stranger(person.surname)} held land."
+        yield from filter(None, (self._life(person, 1, _FORERUNNERS).strip() for _ in range(self._pick({0: 2, 8: 1}))))
         yield self._random.choice(
             (
                 f"{number}{name}, the ancestor of this family, came to {person.place} about {person.born[0] + 25}.",
@@ -204,7 +225,7 @@ class Printer:
             )
         ) + self._life(person, 4)
         for _ in range(self._random.randint(0, 6)):
-            yield self._life(person, 6).strip() or "The rest is tradition."
+            yield (self._life(person, 1, _FOUNDER) + self._life(person, 5)).strip() or "The rest is tradition."
         if self._chance(0.4):
             yield f"The children of {self._name(person, False)} and {wife} {person.surname} were:"
         else:

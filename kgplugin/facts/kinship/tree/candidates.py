@@ -120,7 +120,10 @@ class Candidates:
             if target in forest.person:
                 children = forest.person[target].children
                 goes_on = children and children[-1].origin == LISTED and children[-1].index > target.index
-                yield Option(SIBLING, children[-1]) if goes_on else Option(CHILD, target)
+                if goes_on:
+                    yield Option(SIBLING, children[-1])
+                if not goes_on or entry.opening.counts_from_one:  # children named in passing, and then their list
+                    yield Option(CHILD, target)
         if entry.before:
             yield Option(SIBLING, entry.before)
 

@@ -63,7 +63,11 @@ class Decoder:
             for choice in first
             if choice.probability >= PLAIN and (choice.option.target or choice.entry.origin == IN_PROSE)
         }
-        return self._read(self._weights.with_habits(self.habits), {} if teacher else plain, placed, teacher)
+        choices = self._read(self._weights.with_habits(self.habits), {} if teacher else plain, placed, teacher)
+        for entry, answers in self._answers.items():
+            for parent in (other for kind, other, is_yes in answers if is_yes and kind == "parent"):
+                _confirm(entry, parent, choices, self.forest)
+        return choices
 
     def _read(self, table: Table, plain: dict[Entry, Choice], placed: str, teacher: Teacher | None) -> list[Choice]:
         forest = self.forest = Forest()
@@ -90,6 +94,21 @@ class Decoder:
             candidates.file(entry)
             choices.append(choice)
         return choices
+
+
+def _confirm(child: Entry, parent: Entry, choices: Sequence[Choice], forest: Forest) -> None:
+    """A yes also settles the ties that lead from the child to the very mention of the parent that the user saw."""
+    if forest.person[child].parent is not forest.person[parent]:
+        return
+    passed, choice = [], choices[child.index]
+    while choice.option.kind != CHILD and choice.option.target:
+        passed.append(choice := choices[choice.option.target.index])
+    for elder in passed:
+        elder.parent_probability = 1
+    ends = {parent.index, choice.option.target.index if choice.option.target else parent.index}
+    while len(ends) > 1 and (choice := choices[max(ends)]).option.kind == SAME and choice.option.target:
+        choice.probability = choice.parent_probability = 1
+        ends = {min(ends), choice.option.target.index}
 
 
 def _is_vouched(entry: Entry) -> bool:

@@ -126,6 +126,10 @@ class Features:
         is_heading = "announced" in entry.signs
         yield f"continued={person.is_continued}, by a heading {is_heading}, with a list {entry.has_list}"
         yield f"distance={band(entry.index - latest.index, _ENTRIES)}"
+        if entry.words and (last_named := self._forest.last_named.get(entry.words[0])):
+            is_near = entry.record.start - last_named.record.end < _CHARACTERS[-1]
+            is_latest, is_bare = self._forest.person[last_named] is person, len(entry.words) == 1
+            yield f"last of that name={is_latest}, near {is_near}, {last_named.origin == LISTED}, bare {is_bare}"
         if not last_listed or last_listed.index <= latest.index:
             yield f"no list between={latest.origin}, {band(entry.record.start - latest.record.end, (250, 5000))}"
         if first.origin == LISTED:
@@ -159,6 +163,8 @@ class Features:
             yield "target bears the book's surname="
         if entry.words and any(child.words[:1] == entry.words[:1] for child in person.children[-20:]):
             yield "has a child of that name="
+        if entry.origin == LISTED and person.children:
+            yield f"after children named in passing={not person.children[-1].opening.label}"
         if entry.origin != LISTED:
             yield f"distance={band(entry.index - target.index, _ENTRIES)}"
             return
@@ -168,7 +174,7 @@ class Features:
             yield f"a head between={any(self._forest.person[head] is not person for head in later)}"
         if any(name.index > target.index and "announced" in name.signs for name in self._forest.in_prose[-3:]):
             yield f"a heading between={self._forest.person[self._forest.heading or target] is not person}"
-        yield f"counts from one={_counts_from_one(entry)}"
+        yield f"counts from one={entry.opening.counts_from_one}"
         yield f"deeper={_indent(entry, target)}"
         if target.origin == LISTED:
             yield f"style={entry.opening.style == target.opening.style}, follows {follows(entry, target)}"
@@ -205,7 +211,7 @@ def _of_sibling(entry: Entry, earlier: Entry, forest: Forest) -> Iterator[str]:
             distance = step(value, before[slot])
             yield f"{slot} step={'none' if distance is None else band(distance, (0, 1, 2, 4))}"
     yield f"follows={follows(entry, earlier)}"
-    yield f"counts from one={_counts_from_one(entry)}"
+    yield f"counts from one={entry.opening.counts_from_one}"
     yield f"style={entry.opening.style == earlier.opening.style}, labelled {bool(entry.opening.label)}"
     yield f"deeper={_indent(entry, earlier)}"
     yield f"capitals={entry.is_in_capitals}, {earlier.is_in_capitals}"
@@ -219,11 +225,6 @@ def _of_sibling(entry: Entry, earlier: Entry, forest: Forest) -> Iterator[str]:
         yield "a head between="
     if any(name.index > earlier.index and "announced" in name.signs for name in forest.in_prose[-3:]):
         yield "a heading between="
-
-
-def _counts_from_one(entry: Entry) -> bool | None:
-    values = [value for _, value in entry.opening.label_numbers]
-    return any(value == "1" or value.endswith(".1") for value in values) if values else None
 
 
 def _indent(entry: Entry, other: Entry) -> str:

@@ -111,6 +111,8 @@ class Forest:
         """The names in prose since the last list."""
         self.heading: Entry | None = None
         """The X of the last "Children of X"."""
+        self.last_named: dict[str, Entry] = {}
+        """By a first name, the last entry that has it."""
         self.last_continued: Entry | None = None
         """The line in a list that the last head continued."""
 
@@ -131,6 +133,7 @@ class Forest:
             self.person[entry] = Person(entry, parent)
             if parent and entry.origin != IN_PROSE:
                 parent.children.append(entry)
+        self.last_named |= dict.fromkeys(entry.words[:1], entry)
         self.heading = entry if "announced" in entry.signs else self.heading
         if entry.origin == IN_PROSE:
             self.in_prose.append(entry)

@@ -101,6 +101,11 @@ class Opening:
     def label_numbers(self) -> tuple[tuple[str, str], ...]:
         return _filed(self.label)
 
+    @property
+    def counts_from_one(self) -> bool | None:
+        values = [value for _, value in self.label_numbers]
+        return any(value == "1" or value.endswith(".1") for value in values) if values else None
+
     @cached_property
     def style(self) -> str:
         """The look of the label, which the entries of one list share."""
