@@ -30,12 +30,13 @@ class Answer(NamedTuple):
     is_yes: bool
 
 
+Answers = dict[Entry, list[Answer]]
 Teacher = Callable[[Choice, Forest], None]
 """Sees each choice before it is made, and may change its probabilities. For fitting."""
 
 
 class Decoder:
-    def __init__(self, entries: Sequence[Entry], weights: Weights, answers: dict[Entry, list[Answer]]) -> None:
+    def __init__(self, entries: Sequence[Entry], weights: Weights, answers: Answers) -> None:
         self._entries, self._weights, self._answers = entries, weights, answers
         self._uses = Counter(
             value for entry in entries for slot, value in entry.opening.label_numbers if slot != "roman"
@@ -46,9 +47,10 @@ class Decoder:
         self.forest = Forest()
 
     def choices(self, teacher: Teacher | None = None) -> list[Choice]:
+        """Answers count only in the second reading, so that one which agrees with the tree changes nothing else."""
         for entry in self._entries:
             entry.cited_name, entry.cited_line = "", ()
-        first = self._read(self._weights.features, {}, "", teacher)
+        first = self._read(self._weights.features, {}, {}, "", teacher)
         easy = (choice for choice in first if choice.features and choice.probability >= EASY)
         self.habits = habits_of(
             (sort, features, option == choice.option)
@@ -63,23 +65,26 @@ class Decoder:
             for choice in first
             if choice.probability >= PLAIN and (choice.option.target or choice.entry.origin == IN_PROSE)
         }
-        choices = self._read(self._weights.with_habits(self.habits), {} if teacher else plain, placed, teacher)
+        table = self._weights.with_habits(self.habits)
+        choices = self._read(table, {} if teacher else plain, self._answers, placed, teacher)
         for entry, answers in self._answers.items():
             for parent in (other for kind, other, is_yes in answers if is_yes and kind == "parent"):
                 _confirm(entry, parent, choices, self.forest)
         return choices
 
-    def _read(self, table: Table, plain: dict[Entry, Choice], placed: str, teacher: Teacher | None) -> list[Choice]:
+    def _read(
+        self, table: Table, plain: dict[Entry, Choice], told: Answers, placed: str, teacher: Teacher | None
+    ) -> list[Choice]:
         forest = self.forest = Forest()
-        candidates, features = (
-            Candidates(self._entries, forest, self._uses),
-            Features(forest, self._uses, self._surname),
-        )
-        choices = []
+        candidates = Candidates(self._entries, forest, self._uses)
+        features, choices, moved = Features(forest, self._uses, self._surname), [], set[Entry | None]()
         for entry in self._entries:
-            answers = self._answers.get(entry, [])
-            is_open = answers or (entry.before in self._answers and not _is_vouched(entry))
-            choice = None if is_open else plain.get(entry) or _obvious(entry, forest)
+            answers, choice = told.get(entry, []), plain.get(entry) or _obvious(entry, forest)
+            option = choice.options[choice.probabilities.index(max(choice.probabilities))] if choice else Option(ROOT)
+            if choice and answers and all(_agrees(option, answer, forest) for answer in answers):
+                choice = Choice(entry, [option], [1.0], is_decided=True)
+            elif answers or (entry.before in moved and not _is_vouched(entry)):
+                choice = None
             if not choice:
                 options = _allowed(entry, candidates.options(entry), answers, forest)
                 choice = Choice(entry, options, [], features.of(entry, options))
@@ -90,6 +95,8 @@ class Decoder:
                 if teacher:
                     teacher(choice, forest)
             _decide(choice, forest)
+            if answers and forest.parent_by(choice.option) is not forest.person.get(entry.under or entry):
+                moved.add(entry)
             forest.place(entry, choice.option)
             candidates.file(entry)
             choices.append(choice)
@@ -159,6 +166,11 @@ def _allowed(entry: Entry, options: list[Option], answers: list[Answer], forest:
             else:
                 options = [option for option in options if option not in agreeing] or [Option(ROOT)]
     return options
+
+
+def _agrees(option: Option, answer: Answer, forest: Forest) -> bool:
+    person = forest.person.get(answer.other)
+    return person is not None and _gives(option, answer.kind, person, forest) == answer.is_yes
 
 
 def _gives(option: Option, kind: Kind, person: Person, forest: Forest) -> bool:

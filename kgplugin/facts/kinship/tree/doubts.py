@@ -15,6 +15,8 @@ LEAST_GAIN, LEAST_CHANCE = 0.2, 0.002
 """In people, and as the probability of the less likely answer."""
 MOSTLY = 0.8
 """Where one namesake has this share of a parent's probability, it is the namesake that is asked about."""
+SURPRISE = 0.1
+"""At the top of a tree a book follows no habit. There, this share of the probability is spread more evenly."""
 
 
 def doubts_of(choices: list[Choice], forest: Forest, ties: SureTies) -> list[Doubt]:
@@ -26,11 +28,11 @@ def doubts_of(choices: list[Choice], forest: Forest, ties: SureTies) -> list[Dou
         people[entry] += entry.origin != IN_PROSE
         if choice.option.target:
             people[choice.option.target] += people[entry] - (choice.option.kind == SAME and entry.origin != IN_PROSE)
-        is_plain = (1 - choice.probability) * people[entry] < LEAST_GAIN and (
-            entry in ties.parent or entry in ties.same
-        )
+        is_placed = entry in ties.parent or entry in ties.same
+        is_plain = is_placed and (1 - choice.probability) * people[entry] < LEAST_GAIN
         if people[entry] and not is_plain:
             doubts += _doubts(choice, people[entry], forest, ties)
+    doubts += _of_scattered_lives(choices, people, forest, ties)
     return nlargest(MOST_DOUBTS, (doubt for doubt in doubts if doubt.gain >= LEAST_GAIN), key=lambda doubt: doubt.gain)
 
 
@@ -45,7 +47,8 @@ def _doubts(choice: Choice, people: int, forest: Forest, ties: SureTies) -> Iter
             yield Doubt(kind, (entry.span, other.span), keys, probability, reach, asserted, chance * reach)
 
     by_parent: dict[Person | None, list[tuple[float, Option]]] = defaultdict(list)
-    for option, probability in zip(choice.options, choice.probabilities, strict=True):
+    probabilities = choice.probabilities if forest.person[entry].parent else _spread(choice.probabilities)
+    for option, probability in zip(choice.options, probabilities, strict=True):
         if option.target and probability >= LEAST_CHANCE:
             by_parent[forest.parent_by(option)].append((probability, option))
     is_placed = entry in ties.parent or entry in ties.same
@@ -62,6 +65,30 @@ def _doubts(choice: Choice, people: int, forest: Forest, ties: SureTies) -> Iter
             if asserted or not _waits(best, ties):
                 other = best.target if best.kind == CHILD else entry.under if entry.under in parent.entries else None
                 yield from doubt("parent", other or parent.entries[-1], min(share, 1), asserted, people)
+
+
+def _spread(probabilities: list[float]) -> list[float]:
+    roots = [probability**0.25 for probability in probabilities]
+    return [(1 - SURPRISE) * p + SURPRISE * root / sum(roots) for p, root in zip(probabilities, roots, strict=True)]
+
+
+def _of_scattered_lives(
+    choices: list[Choice], people: Counter[Entry], forest: Forest, ties: SureTies
+) -> Iterator[Doubt]:
+    """A life in prose names its subject many times, not all surely. One question on a child settles them all."""
+    for person in dict.fromkeys(forest.person.values()):
+        opening = person.entries[0]
+        children = [
+            child for child in person.children if ties.first.get(ties.parent.get(child) or opening) is not opening
+        ]
+        if children and opening.origin == IN_PROSE:
+            reach, probability = people[children[0]], 1.0
+            child = max(children, key=lambda child: len(forest.person[child].children))
+            choice = choices[ties.parent[child].index]
+            while choice.option.kind == SAME and choice.option.target:
+                probability, choice = probability * choice.probability, choices[choice.option.target.index]
+            keys = str(child.record.start), str(opening.record.start)
+            yield Doubt("parent", (child.span, opening.span), keys, probability, reach, False, probability * reach)
 
 
 def _waits(option: Option, ties: SureTies) -> bool:
