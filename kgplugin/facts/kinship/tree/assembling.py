@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from kgplugin.facts.kinship.ties import Doubt, Guesses, Ruling, named_by
-from kgplugin.facts.kinship.tree.decoding import Answer, Decoder
+from kgplugin.facts.kinship.tree.answers import Answer
+from kgplugin.facts.kinship.tree.decoding import Decoder
 from kgplugin.facts.kinship.tree.doubts import doubts_of
 from kgplugin.facts.kinship.tree.entries import IN_PROSE, LIKELY, LISTED, Entry, Paths, entries_in
 from kgplugin.facts.kinship.tree.registers import register_records, under_headings
@@ -70,8 +71,8 @@ def _key(entry: Entry) -> str:
 
 def _answers(entries: list[Entry], rulings: Sequence[Ruling]) -> dict[Entry, list[Answer]]:
     answers: dict[Entry, list[Answer]] = defaultdict(list)
-    names = {_key(entry): entry.span for entry in entries} if rulings else {}
-    by_key = dict(zip(names, entries, strict=False))
+    by_key = {_key(entry): entry for entry in entries} if rulings else {}
+    names = {key: entry.span for key, entry in by_key.items()}
     for one, other, is_yes, kind in rulings:
         first, second = (by_key.get(named_by(reference, names) or "") for reference in (one, other))
         if first and second and first is not second:

@@ -4,16 +4,15 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from itertools import repeat
 from math import exp
-from typing import NamedTuple
 
 from kgplugin.facts.comparison.descent import may_be_parent
-from kgplugin.facts.kinship.ties import Kind
+from kgplugin.facts.kinship.tree.answers import Answers, agrees, allowed, confirm, with_implied
 from kgplugin.facts.kinship.tree.candidates import Candidates, steps_between
 from kgplugin.facts.kinship.tree.choice import Choice
 from kgplugin.facts.kinship.tree.cited_lineages import cite_lineages
 from kgplugin.facts.kinship.tree.entries import HEAD, IN_PROSE, Entry
 from kgplugin.facts.kinship.tree.features import Features, band
-from kgplugin.facts.kinship.tree.forest import CHILD, ROOT, SAME, SIBLING, Forest, Option, Person
+from kgplugin.facts.kinship.tree.forest import CHILD, ROOT, SIBLING, Forest, Option, Person
 from kgplugin.facts.kinship.tree.weights import Table, Weights, habits_of
 
 EASY, PLAIN = 0.85, 0.98
@@ -22,15 +21,6 @@ SOON = 12
 """Years from one child to the next."""
 
 
-class Answer(NamedTuple):
-    """A user's word on an entry: whether it is the other, or the other's child."""
-
-    kind: Kind
-    other: Entry
-    is_yes: bool
-
-
-Answers = dict[Entry, list[Answer]]
 Teacher = Callable[[Choice, Forest], None]
 """Sees each choice before it is made, and may change its probabilities. For fitting."""
 
@@ -66,10 +56,9 @@ class Decoder:
             if choice.probability >= PLAIN and (choice.option.target or choice.entry.origin == IN_PROSE)
         }
         table = self._weights.with_habits(self.habits)
-        choices = self._read(table, {} if teacher else plain, self._answers, placed, teacher)
-        for entry, answers in self._answers.items():
-            for parent in (other for kind, other, is_yes in answers if is_yes and kind == "parent"):
-                _confirm(entry, parent, choices, self.forest)
+        told = with_implied(self._answers, first, self.forest)
+        choices = self._read(table, {} if teacher else plain, told, placed, teacher)
+        confirm(self._answers, choices, self.forest)
         return choices
 
     def _read(
@@ -81,12 +70,12 @@ class Decoder:
         for entry in self._entries:
             answers, choice = told.get(entry, []), plain.get(entry) or _obvious(entry, forest)
             option = choice.options[choice.probabilities.index(max(choice.probabilities))] if choice else Option(ROOT)
-            if choice and answers and all(_agrees(option, answer, forest) for answer in answers):
+            if choice and answers and all(agrees(option, answer, forest) for answer in answers):
                 choice = Choice(entry, [option], [1.0], is_decided=True)
             elif answers or (entry.before in moved and not _is_vouched(entry)):
                 choice = None
             if not choice:
-                options = _allowed(entry, candidates.options(entry), answers, forest)
+                options = allowed(candidates.options(entry), answers, forest)
                 choice = Choice(entry, options, [], features.of(entry, options))
                 if placed and options[0].kind == ROOT:
                     choice.features[0].append(placed)
@@ -101,21 +90,6 @@ class Decoder:
             candidates.file(entry)
             choices.append(choice)
         return choices
-
-
-def _confirm(child: Entry, parent: Entry, choices: Sequence[Choice], forest: Forest) -> None:
-    """A yes also settles the ties that lead from the child to the very mention of the parent that the user saw."""
-    if forest.person[child].parent is not forest.person[parent]:
-        return
-    passed, choice = [], choices[child.index]
-    while choice.option.kind != CHILD and choice.option.target:
-        passed.append(choice := choices[choice.option.target.index])
-    for elder in passed:
-        elder.parent_probability = 1
-    ends = {parent.index, choice.option.target.index if choice.option.target else parent.index}
-    while len(ends) > 1 and (choice := choices[max(ends)]).option.kind == SAME and choice.option.target:
-        choice.probability = choice.parent_probability = 1
-        ends = {min(ends), choice.option.target.index}
 
 
 def _is_vouched(entry: Entry) -> bool:
@@ -152,31 +126,6 @@ def _is_in_step(entry: Entry, before: Entry) -> bool:
     return (
         bool(is_regular) and is_soon and is_level and entry.opening.style == before.opening.style and not entry.has_list
     )
-
-
-def _allowed(entry: Entry, options: list[Option], answers: list[Answer], forest: Forest) -> list[Option]:
-    """The options that agree with what a user has said, the later answer first."""
-    for kind, other, is_yes in answers:
-        if person := forest.person.get(other):
-            told = Option(SAME if kind == "same" else CHILD, other)
-            agreeing = [option for option in options if _gives(option, kind, person, forest)]
-            if is_yes:
-                options = agreeing if kind == "same" or any(o.kind != SAME for o in agreeing) else [*agreeing, told]
-                options = options or [told]
-            else:
-                options = [option for option in options if option not in agreeing] or [Option(ROOT)]
-    return options
-
-
-def _agrees(option: Option, answer: Answer, forest: Forest) -> bool:
-    person = forest.person.get(answer.other)
-    return person is not None and _gives(option, answer.kind, person, forest) == answer.is_yes
-
-
-def _gives(option: Option, kind: Kind, person: Person, forest: Forest) -> bool:
-    if kind == "parent":
-        return forest.parent_by(option) is person
-    return option.kind == SAME and option.target is not None and forest.person[option.target] is person
 
 
 def _probabilities(choice: Choice, table: Table) -> list[float]:

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from heapq import nlargest
+from operator import attrgetter
 
 from kgplugin.facts.kinship.ties import Doubt, Kind
 from kgplugin.facts.kinship.tree.choice import Choice
@@ -17,6 +18,7 @@ MOSTLY = 0.8
 """Where one namesake has this share of a parent's probability, it is the namesake that is asked about."""
 SURPRISE = 0.1
 """At the top of a tree a book follows no habit. There, this share of the probability is spread more evenly."""
+_GAIN = attrgetter("gain")
 
 
 def doubts_of(choices: list[Choice], forest: Forest, ties: SureTies) -> list[Doubt]:
@@ -32,8 +34,8 @@ def doubts_of(choices: list[Choice], forest: Forest, ties: SureTies) -> list[Dou
         is_plain = is_placed and (1 - choice.probability) * people[entry] < LEAST_GAIN
         if people[entry] and not is_plain:
             doubts += _doubts(choice, people[entry], forest, ties)
-    doubts += _of_scattered_lives(choices, people, forest, ties)
-    return nlargest(MOST_DOUBTS, (doubt for doubt in doubts if doubt.gain >= LEAST_GAIN), key=lambda doubt: doubt.gain)
+    distinct = {(doubt.kind, doubt.spans): doubt for doubt in sorted(doubts, key=_GAIN) if doubt.gain >= LEAST_GAIN}
+    return nlargest(MOST_DOUBTS, distinct.values(), key=_GAIN)
 
 
 def _doubts(choice: Choice, people: int, forest: Forest, ties: SureTies) -> Iterator[Doubt]:
@@ -43,8 +45,11 @@ def _doubts(choice: Choice, people: int, forest: Forest, ties: SureTies) -> Iter
         chance = 1 - probability if asserted else probability
         if chance >= LEAST_CHANCE:
             other = other if ties.first[other] is ties.first[entry] and kind == "same" else _first_named(other, ties)
-            keys = str(entry.record.start), str(other.record.start)
-            yield Doubt(kind, (entry.span, other.span), keys, probability, reach, asserted, chance * reach)
+            one, in_prose = entry, kind == "same" and not asserted and IN_PROSE in (entry.origin, other.origin)
+            if in_prose and ties.first[other] is not ties.first[entry] and (child := _main_child(entry, forest)):
+                kind, one, other = "parent", child, forest.person[other].entries[0]
+            keys = str(one.record.start), str(other.record.start)
+            yield Doubt(kind, (one.span, other.span), keys, probability, reach, asserted, chance * reach)
 
     by_parent: dict[Person | None, list[tuple[float, Option]]] = defaultdict(list)
     probabilities = choice.probabilities if forest.person[entry].parent else _spread(choice.probabilities)
@@ -72,23 +77,10 @@ def _spread(probabilities: list[float]) -> list[float]:
     return [(1 - SURPRISE) * p + SURPRISE * root / sum(roots) for p, root in zip(probabilities, roots, strict=True)]
 
 
-def _of_scattered_lives(
-    choices: list[Choice], people: Counter[Entry], forest: Forest, ties: SureTies
-) -> Iterator[Doubt]:
-    """A life in prose names its subject many times, not all surely. One question on a child settles them all."""
-    for person in dict.fromkeys(forest.person.values()):
-        opening = person.entries[0]
-        children = [
-            child for child in person.children if ties.first.get(ties.parent.get(child) or opening) is not opening
-        ]
-        if children and opening.origin == IN_PROSE:
-            reach, probability = people[children[0]], 1.0
-            child = max(children, key=lambda child: len(forest.person[child].children))
-            choice = choices[ties.parent[child].index]
-            while choice.option.kind == SAME and choice.option.target:
-                probability, choice = probability * choice.probability, choices[choice.option.target.index]
-            keys = str(child.record.start), str(opening.record.start)
-            yield Doubt("parent", (child.span, opening.span), keys, probability, reach, False, probability * reach)
+def _main_child(entry: Entry, forest: Forest) -> Entry | None:
+    """A name in prose shows a user little, and a life has many. One question on a child settles them all."""
+    children = (child for child in forest.person[entry].children if child.index > entry.index)
+    return max(children, key=lambda child: len(forest.person[child].children), default=None)
 
 
 def _waits(option: Option, ties: SureTies) -> bool:

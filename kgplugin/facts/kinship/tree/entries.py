@@ -14,7 +14,7 @@ from kgplugin.facts.kinship.ties import Guesses
 from kgplugin.facts.kinship.tree.openings import Opening, is_grandparent
 from kgplugin.facts.kinship.tree.prose import heads_inside, names_in, signs_of
 from kgplugin.facts.kinship.tree.words import any_of, fits, name_words
-from kgplugin.facts.names import sex_of, split_name
+from kgplugin.facts.names import given_key, sex_of, split_name
 from kgplugin.records import Field, Record, Span
 from kgplugin.shapes import Shape, steps_of
 from kgplugin.shapes.vocabulary import KG, PICO, SDO
@@ -87,6 +87,11 @@ class Entry:
         marks = (self._printed(field) for field in self.fields.get("generation", ()))
         found = next((int(mark) for mark in marks if mark.isdecimal() and len(mark) < 3), None)
         return found or (self.opening.generation if self.stands_alone else None)
+
+    @cached_property
+    def first_name(self) -> Words:
+        """As it is spelt, whereas in `words` Jean is John."""
+        return given_key(split_name(self._printed(self.name)).given)[:1] if self.name else ()
 
     @cached_property
     def sex(self) -> str | None:
@@ -198,7 +203,8 @@ def entries_in(text: str, paths: Paths, guesses: Guesses) -> list[Entry]:
         last_end = record.end
     _link_lists(entries)
     if paths.head:
-        entries += _entries_in_prose(text, paths.head, paths.name_of[paths.head], entries)
+        in_prose = _entries_in_prose(text, paths.head, paths.name_of[paths.head], entries)
+        entries += {entry.record.start: entry for entry in in_prose if entry.record.start not in by_start}.values()
     for entry in entries:
         entry.is_settled = is_settled(entry.record[:2])
         entry.is_detached = entry.origin == LISTED and entry.record.start in guesses.detached

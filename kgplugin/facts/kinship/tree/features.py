@@ -262,7 +262,9 @@ def _names(entry: Entry, person: Person) -> Iterator[str]:
     else:
         fit, _, theirs = max((compare_words(entry.words[0], words[0]), len(words), words) for words in names)
         grade = fit.name.lower()
-        if fit < Fit.INITIAL and (entry.words[0] in theirs or theirs[0] in entry.words):
+        if fit == Fit.SAME and all(entry.first_name != other.first_name for other in person.entries):
+            grade = Fit.ALIKE.name.lower()
+        elif fit < Fit.INITIAL and (entry.words[0] in theirs or theirs[0] in entry.words):
             grade = "second name"
         elif fit == Fit.DIFFERENT and not {entry.words[0], theirs[0]} <= known_first_names():
             grade = "strange"
