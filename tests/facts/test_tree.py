@@ -8,6 +8,7 @@ from fixtures.marks import labelled
 from kgplugin import Document, ListReader, facts, load_shape
 from kgplugin.facts import Decision, Guesses
 from kgplugin.facts.kinship import tree_of
+from kgplugin.facts.kinship.ties import Ruling
 from kgplugin.records import Reading
 from kgplugin.training.trees.build import build
 from kgplugin.training.trees.misreading import misread
@@ -182,3 +183,24 @@ def test_the_fit_is_repeatable_and_learns_that_names_agree():
     assert weights.features["head same"]["first name=same"] > weights.features["head same"].get(
         "first name=different", 0
     )
+
+
+def test_a_list_after_children_who_were_named_in_passing_is_the_head_s(book):
+    family = book(
+        "{Name:JOSIAH THORN} came over in 1640 with two children,\n  {Name:Caleb} and\n  {Name:Amos}.\n\nChildren:\n\n"
+        "    {ChildNumber:1}. {Name:Silas}.\n    {ChildNumber:2}. {Name:Levi}.\n",
+        lambda records: [record._replace(parent_confidence=0.8) for record in records],
+    )
+    assert family.line("Levi") == ["Josiah"]
+
+
+def test_a_yes_to_a_tie_that_is_asserted_changes_no_other():
+    for seed in range(6):
+        text = Printer(seed).book("", 60).text
+        guesses = Guesses(ListReader.bundled("family").read(text).records)
+        sure = Reading(tuple(guesses.records)).sure()
+        before = tree_of(text, FAMILY, sure, guesses)
+        for doubt in [doubt for doubt in before.doubts if doubt.asserted][:3]:
+            after = tree_of(text, FAMILY, sure, guesses, [Ruling(*doubt.spans, True, doubt.kind)])
+            assert before.same.items() <= after.same.items()
+            assert before.parents.keys() <= after.parents.keys() | after.same.keys()

@@ -376,7 +376,10 @@ class Printer:
                 yield f"{child.rank}. {self._name(child, False)}{facts}"
             if not heir:
                 return
-            yield f"{self._life(holder, self.prose)} He was succeeded by his {word},".strip()
+            if word == "son" and len(holder.children) == 1 and self._chance(0.6):
+                yield self._random.choice(("an only son,", "a son, his heir and successor -"))
+            else:
+                yield f"{self._life(holder, self.prose)} He was succeeded by his {word},".strip()
             holder, count = heir, count + 1
 
     def _town(self, clan: Clan) -> Iterator[str]:

@@ -148,6 +148,8 @@ class Candidates:
                 above.entries[-1:] if above else (),
                 [forest.heading] if forest.heading else (),
             )
+        if forest.last and entry.opening.announced_as == "son":
+            yield [forest.last]
         named = [words[0] for words in entry.parents]
         yield from (self._under(("line", *line[:3])) for line in _lines(entry))
         if len(named) == 2:

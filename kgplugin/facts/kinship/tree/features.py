@@ -43,6 +43,9 @@ class Features:
             features = ["any=", *of_parent[parent]]
             if parent and (kind == SAME or entry.origin != LISTED):
                 features += self._of_order(entry, parent)
+            if (last := forest.last) and entry.stands_alone and entry.opening.announced_as == "son":
+                is_own_entry = last.origin != LISTED or last.is_in_capitals
+                features.append(f"son of the last={forest.person[last] is parent}, own entry {is_own_entry}")
             if kind == SAME:
                 features += self._of_namesake(entry, target, forest.person[target])
             elif entry.origin == LISTED:
