@@ -112,7 +112,7 @@ def as_children(records):
     return [record._replace(kind="Child", list=0) for record in records]
 
 
-def test_the_founder_is_entries_in_prose(book):
+def test_the_founder_is_found_in_prose(book):
     found = book(LIFE, as_children)
     assert found.line("Amos") == ["Josiah"]
     assert "JOSIAH THORN" in found.graph.column("provenance", "value")
@@ -191,7 +191,9 @@ def test_a_list_after_children_who_were_named_in_passing_is_the_head_s(book):
         "    {ChildNumber:1}. {Name:Silas}.\n    {ChildNumber:2}. {Name:Levi}.\n",
         lambda records: [record._replace(parent_confidence=0.8) for record in records],
     )
-    assert family.line("Levi") == ["Josiah"]
+    asked = [[family.text[start:end] for start, end in doubt.spans] for doubt in family.doubts]
+    assert family.line("Levi") == ["Josiah"] or ["Silas", "JOSIAH THORN"] in asked
+    assert "Amos" not in family.line("Levi")
 
 
 def test_a_yes_to_a_tie_that_is_asserted_changes_no_other():

@@ -14,8 +14,9 @@ def children(text):
     return sorted((row["parentName"], row["childName"]) for row in kg.query("children"))
 
 
-def test_a_family_on_one_line_is_read_as_on_many(invent):
-    text = invent("book.txt", 1, families=1).read_text()
+def test_a_family_on_one_line_is_read_as_on_many():
+    text = "1. Silas Penrose, b. Oct. 25, 1728; m. Ann Hale. Their children:\n    i. Dorcas, b. Oct. 26, 1753.\n"
+    text += "    ii. Mercy, b. Oct. 1, 1757.\n    iii. Reuben, b. Oct. 20, 1759.\n"
     assert children(" ".join(text.split()) + " " * 1_000_000) == children(text) != []
 
 

@@ -85,7 +85,7 @@ def crew(memory, tmp_path):
 
 
 def death_question(crew):
-    return next(question for question in crew.kg.questions() if CREW[slice(*question.spans[0])] in ("1802", "1799"))
+    return next(question for question in crew.kg.questions() if CREW[: question.end].endswith(("1802", "1799")))
 
 
 def test_an_answer_is_previewed_and_then_its_facts_follow_at_once(crew, everything):

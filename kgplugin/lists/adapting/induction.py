@@ -29,7 +29,7 @@ much of what it misses in the examples counts as doubt."""
 EPOCHS = 4
 RATES = Rates(starts=0.2, values=0.13, dropout=0.1)
 
-_NEXT_CELL = re.compile(r"(?: {3,}|\t)\w")
+_NEXT_CELL = re.compile(r" {2,}\w")
 
 Rival = Callable[[], float]
 """Gives the share of words that a reader of the examples alone expects to get right."""
@@ -65,9 +65,13 @@ def _best_match(passages: Sequence[Passage], shape: Shape | None, sample: Array,
     return None
 
 
-def _share_rows(passages: Sequence[Passage]) -> bool:
-    """Whether an example ends inside a row of a table. No bundled reader knows of columns."""
-    return any(_NEXT_CELL.match(passage.text, record.end) for passage in passages for record in passage.whole)
+def _ends_in_row(text: str, end: int) -> bool:
+    """Whether a cell follows that has others below it. No bundled reader knows of columns."""
+    if not (found := _NEXT_CELL.match(text, end)):
+        return False
+    column = found.end() - text.rfind("\n", 0, end) - 1
+    below = text[end : end + 1000].split("\n")[1:3]
+    return all(_NEXT_CELL.match(line, column - 3) for line in below)
 
 
 def induce(passages: Sequence[Passage], shape: Shape | None, sample: Array, rival: Rival) -> AdaptedWrapper | None:
@@ -75,7 +79,9 @@ def induce(passages: Sequence[Passage], shape: Shape | None, sample: Array, riva
     adapted: AdaptedWrapper | None = None
     if shape and (name := bundled_name_for(shape)):
         adapted = from_bundle(passages, shape, bundle(name))
-    elif any(record.fields for passage in passages for record in passage.records) and not _share_rows(passages):
+    elif any(_ends_in_row(passage.text, record.end) for passage in passages for record in passage.whole):
+        return None
+    elif any(record.fields for passage in passages for record in passage.records):
         adapted = _best_match(passages, shape, sample, rival)
     if adapted is None:
         return None

@@ -14,7 +14,7 @@ from kgplugin.training.trees.misreading import misread
 from kgplugin.training.trees.outlines import Book, outlined
 from kgplugin.training.trees.printing import Printer
 
-INVENTED, PEOPLE = 140, 110
+INVENTED, PEOPLE = 400, 110
 """How many books are invented, and about how many descendants each has."""
 
 

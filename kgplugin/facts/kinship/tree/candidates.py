@@ -92,14 +92,11 @@ class Candidates:
         numbered = (sibling for sibling in (last, *siblings) if sibling.origin == LISTED and follows(entry, sibling))
         return Option(SIBLING, next(numbered, last))
 
-    @staticmethod
-    def _counts_on(entry: Entry) -> bool:
-        """Whether the reader is sure that it is in a list, and its number follows that of the entry before."""
-        return (
-            entry.record.parent_confidence > 0.9
-            and bool(entry.before and follows(entry, entry.before))
-            and not entry.is_in_capitals
-        )
+    def _counts_on(self, entry: Entry) -> bool:
+        """Whether the reader is sure that it is in a list, and its number is the next there, or opens it."""
+        opens = entry.under is not None and entry.under is self._forest.last and entry.opening.counts_from_one
+        is_next = follows(entry, entry.before) if entry.before else bool(opens)
+        return entry.record.parent_confidence > 0.9 and is_next and not entry.is_in_capitals
 
     def _in_lists(self, entry: Entry) -> Iterator[Option]:
         forest = self._forest

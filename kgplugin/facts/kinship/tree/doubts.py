@@ -52,11 +52,11 @@ def _doubts(choice: Choice, people: int, forest: Forest, ties: SureTies) -> Iter
             yield Doubt(kind, (one.span, other.span), keys, probability, reach, asserted, chance * reach)
 
     by_parent: dict[Person | None, list[tuple[float, Option]]] = defaultdict(list)
-    probabilities = choice.probabilities if forest.person[entry].parent else _spread(choice.probabilities)
+    is_placed = entry in ties.parent or entry in ties.same
+    probabilities = choice.probabilities if is_placed and forest.person[entry].parent else _spread(choice.probabilities)
     for option, probability in zip(choice.options, probabilities, strict=True):
         if option.target and probability >= LEAST_CHANCE:
             by_parent[forest.parent_by(option)].append((probability, option))
-    is_placed = entry in ties.parent or entry in ties.same
     for parent, options in by_parent.items():
         share = sum(probability for probability, _ in options)
         probability, best = max(options, key=lambda pair: pair[0])

@@ -72,7 +72,7 @@ class Features:
         if entry.parents:
             yield from _named_parents(entry.parents, parent.names, parent.spouses)
         if entry.cited_line and not entry.parents and not (entry.stands_alone and opening.lineage):
-            yield f"told line={_matches(entry.cited_line, parent.line)}"
+            yield from _matches("told line", entry.cited_line, parent.line)
         yield from self._numbers_of_parent(entry, parent)
         if entry.stands_alone and opening.lineage:
             yield from _lineage(entry, parent.line)
@@ -122,17 +122,17 @@ class Features:
         if not person.parent and entry.parents and first.parents:
             yield from _named_parents(entry.parents, first.parents[:1], first.parents[1:])
         if not person.parent and entry.cited_line and first.cited_line:
-            yield f"told line={_matches(entry.cited_line, person.line[1:])}"
+            yield from _matches("told line", entry.cited_line, person.line[1:])
         yield from self._numbers(entry, person)
         yield f"target={first.origin}, continued {person.is_continued}, children {bool(person.children)}"
         last_listed, latest = self._forest.last_listed, person.entries[-1]
         is_heading = "announced" in entry.signs
         yield f"continued={person.is_continued}, by a heading {is_heading}, with a list {entry.has_list}"
         yield f"distance={band(entry.index - latest.index, _ENTRIES)}"
-        if entry.words and (last_named := self._forest.last_named.get(entry.words[0])):
+        if entry.words and (last_named := self._forest.last_named.get(entry.words[0])) and last_named.origin != LISTED:
             is_near = entry.record.start - last_named.record.end < _CHARACTERS[-1]
             is_latest, is_bare = self._forest.person[last_named] is person, len(entry.words) == 1
-            yield f"last of that name={is_latest}, near {is_near}, {last_named.origin == LISTED}, bare {is_bare}"
+            yield f"last of that name={is_latest}, near {is_near}, bare {is_bare}"
         if not last_listed or last_listed.index <= latest.index:
             yield f"no list between={latest.origin}, {band(entry.record.start - latest.record.end, (250, 5000))}"
         if first.origin == LISTED:
@@ -320,15 +320,17 @@ def _count(names: Words, line: tuple[Words, ...]) -> tuple[int, int]:
     return sum(pairs), len(pairs) - sum(pairs)
 
 
-def _matches(names: Words, line: tuple[Words, ...]) -> str:
+def _matches(name: str, names: Words, line: tuple[Words, ...]) -> Iterator[str]:
+    """A feature for each name that fits and each that does not, so that the weights add up."""
     fitting, others = _count(names, line)
-    return f"{min(fitting, 3)} fit, {min(others, 2)} do not"
+    yield from (f"{name}=fit {count + 1}" for count in range(min(fitting, 3)))
+    yield from (f"{name}=misfit {count + 1}" for count in range(min(others, 2)))
 
 
 def _lineage(entry: Entry, line: tuple[Words, ...]) -> Iterator[str]:
     counts = {way: _count(names, line[skipped:]) for way, (names, skipped) in entry.readings.items()}
     way = max(counts, key=lambda way: counts[way][0] - counts[way][1])
     names, skipped = entry.readings[way]
-    yield f"lineage={_matches(names, line[skipped:])}"
+    yield from _matches("lineage", names, line[skipped:])
     if sum(counts[way]) > 1:
         yield f"{READING}={way}"
