@@ -10,6 +10,7 @@ from kgplugin.facts.kinship.tree.choice import Choice
 from kgplugin.facts.kinship.tree.entries import IN_PROSE, Entry
 from kgplugin.facts.kinship.tree.forest import CHILD, SAME, Forest, Option, Person
 from kgplugin.facts.kinship.tree.sure_ties import SureTies
+from kgplugin.records import SURE
 
 MOST_DOUBTS = 500
 LEAST_GAIN, LEAST_CHANCE = 0.2, 0.002
@@ -17,7 +18,7 @@ LEAST_GAIN, LEAST_CHANCE = 0.2, 0.002
 MOSTLY = 0.8
 """Where one namesake has this share of a parent's probability, it is the namesake that is asked about."""
 SURPRISE = 0.1
-"""At the top of a tree a book follows no habit. There, this share of the probability is spread more evenly."""
+"""Where an entry has no steady place, the book has left its habits. There, this share of the odds is spread out."""
 _GAIN = attrgetter("gain")
 
 
@@ -30,8 +31,7 @@ def doubts_of(choices: list[Choice], forest: Forest, ties: SureTies) -> list[Dou
         people[entry] += entry.origin != IN_PROSE
         if choice.option.target:
             people[choice.option.target] += people[entry] - (choice.option.kind == SAME and entry.origin != IN_PROSE)
-        is_placed = entry in ties.parent or entry in ties.same
-        is_plain = is_placed and (1 - choice.probability) * people[entry] < LEAST_GAIN
+        is_plain = _is_steady(entry, forest, ties) and (1 - choice.probability) * people[entry] < LEAST_GAIN
         if people[entry] and not is_plain:
             doubts += _doubts(choice, people[entry], forest, ties)
     distinct = {(doubt.kind, doubt.spans): doubt for doubt in sorted(doubts, key=_GAIN) if doubt.gain >= LEAST_GAIN}
@@ -53,7 +53,7 @@ def _doubts(choice: Choice, people: int, forest: Forest, ties: SureTies) -> Iter
 
     by_parent: dict[Person | None, list[tuple[float, Option]]] = defaultdict(list)
     is_placed = entry in ties.parent or entry in ties.same
-    probabilities = choice.probabilities if is_placed and forest.person[entry].parent else _spread(choice.probabilities)
+    probabilities = choice.probabilities if _is_steady(entry, forest, ties) else _spread(choice.probabilities)
     for option, probability in zip(choice.options, probabilities, strict=True):
         if option.target and probability >= LEAST_CHANCE:
             by_parent[forest.parent_by(option)].append((probability, option))
@@ -70,6 +70,12 @@ def _doubts(choice: Choice, people: int, forest: Forest, ties: SureTies) -> Iter
             if asserted or not _waits(best, ties):
                 other = best.target if best.kind == CHILD else entry.under if entry.under in parent.entries else None
                 yield from doubt("parent", other or parent.entries[-1], min(share, 1), asserted, people)
+
+
+def _is_steady(entry: Entry, forest: Forest, ties: SureTies) -> bool:
+    """Whether it has a parent that neither the tree nor the reader doubts."""
+    is_placed = entry in ties.parent or entry in ties.same
+    return is_placed and forest.person[entry].parent is not None and entry.record.parent_confidence >= SURE
 
 
 def _spread(probabilities: list[float]) -> list[float]:
