@@ -64,7 +64,11 @@ def main() -> None:
         show("turn a page", [pressed(page, "]") for _ in times], PAGE)
         page.goto(f"{document}teach")
         began = time.process_time()
-        answers = [pressed(page, "Enter") for _ in times if page.locator(".screen .asked").count()]
+        answers = []
+        for _ in times:
+            while not page.locator(".screen .asked").count() or page.get_by_role("button", name="Yes").count():
+                pressed(page, "s")  # a yes or no rewrites the facts, which waiting.py times
+            answers.append(pressed(page, "Enter"))
         show("answer, to the next question", answers, ANSWER)
         print(f"{'  of which the server computes':44} mean   {(time.process_time() - began) / len(answers):5.2f} s")
         show("undo, to the question", [pressed(page, "z")], ANSWER)

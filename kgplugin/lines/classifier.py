@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from kgplugin.blas_threads import on_one_thread
 from kgplugin.documents.typography import Typography
 from kgplugin.errors import InputError
 from kgplugin.lines.alignment import check_in_step
@@ -73,6 +74,7 @@ class LineClassifier:
         self._lexicon, self._model = self._untaught
         return self.learn([(lines, dict(enumerate(known))) for lines, known in zip(issues, labels, strict=True)])
 
+    @on_one_thread()
     def learn(self, issues: Sequence[Labelled | tuple[Sequence[str], KnownLabels]]) -> "LineClassifier":
         """Add to what this classifier knows, from issues of which any number of lines are labelled.
 
@@ -86,6 +88,7 @@ class LineClassifier:
     def predict(self, lines: Sequence[str]) -> list[str]:
         return self.classify(lines).labels
 
+    @on_one_thread()
     def classify(
         self, lines: Sequence[str], known: KnownLabels | None = None, typography: Typography | None = None
     ) -> Classification:

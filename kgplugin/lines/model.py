@@ -25,7 +25,7 @@ from kgplugin.lines.tokens import Column
 STATES = {name: state for state, name in enumerate(CLASSES)}
 FIRST, BODY, NIL, BLANK = STATES["iprocess"], STATES["process"], STATES["nil"], STATES["blank"]
 
-AGREEMENT, ROUNDS = 5.0, 4
+AGREEMENT, ROUNDS = 5.0, 3
 """The most score that a line gains for the class of the lines like it; half as much for the commonest class."""
 UNVOTED = 0.3
 """The say of the first reading in a confidence. What overturns a sure first reading is too doubtful to assert."""

@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from functools import cache
 from typing import TYPE_CHECKING
 
+from kgplugin.blas_threads import on_one_thread
 from kgplugin.errors import InputError
 from kgplugin.examples import Example, text_hash
 from kgplugin.garbage_collection import without_collecting
@@ -65,6 +66,7 @@ class ListReader:
             self.examples.append(Example.of(text, records, within))
 
     @without_collecting()
+    @on_one_thread()
     def read(self, text: str) -> Reading:
         """The best guess at every record of the text, and the questions that would settle most."""
         document = text_hash(text) if self.examples else ""

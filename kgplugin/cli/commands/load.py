@@ -88,7 +88,7 @@ def _usual_jobs(files: tuple[str, ...]) -> int:
     if sum(Path(file).stat().st_size for file in files if Path(file).is_file()) < WORTH_WORKERS:
         return 1
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    return max(1, min(MOST_JOBS, cores - 1))  # one is the store's
+    return min(MOST_JOBS, cores)
 
 
 def _follow(loads: Any, total: int | None, verbose: bool) -> list["Report"]:

@@ -21,7 +21,7 @@ from kgplugin.lists.model.wrapper import Rates, Wrapper
 from kgplugin.records import unindexed
 from kgplugin.shapes import Shape
 
-LEAST_MATCH, CLEAR_MATCH = 0.62, 0.94
+LEAST_MATCH, CLEAR_MATCH = 0.62, 0.9
 """Below the first, a bundled reader is not used. Above the second, nothing else is tried."""
 RIVAL_DOUBT, MISFIT = 2.0, 0.3
 """Between them, it is used if it has less than so many times the doubt of a reader that knows only the examples. So
