@@ -67,7 +67,7 @@ def main() -> None:
         answers = []
         for _ in times:
             while not page.locator(".screen .asked").count() or page.get_by_role("button", name="Yes").count():
-                pressed(page, "s")  # a yes or no rewrites the facts, which waiting.py times
+                pressed(page, "s")  # a yes or no rewrites the facts, which is not timed here
             answers.append(pressed(page, "Enter"))
         show("answer, to the next question", answers, ANSWER)
         print(f"{'  of which the server computes':44} mean   {(time.process_time() - began) / len(answers):5.2f} s")
