@@ -65,7 +65,6 @@ PRIORS = {
     "head_after_empty_lead_in": 1.0,  # in its place, for a line that is set like the last head or has its own lead-in
     "out_of_order": 1.2,
     "set_as_last_head": 0.0,
-    "next_head": -2.5,  # set like the last head, with the next number, and with a lead-in of its own
 }
 
 _COSTS = row_type("", " ".join(PRIORS))

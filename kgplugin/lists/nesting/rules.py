@@ -148,7 +148,6 @@ def _at_top(node: Row, entry: Row, head: Row, follows: bool, costs: Row) -> floa
     stands_out = entry.setting != MID_LINE and not entry.listed and (alike or entry.leads)
     cost = (costs.head_after_empty_lead_in if stands_out else costs.head_after_lead_in) * (node.led > 0)
     in_order = entry.style == head.style and (entry.value > head.value or not entry.style)
-    cost += costs.next_head * (follows and entry.look == head.look and entry.leads and _counts_on(entry, head))
     return cost + follows * (costs.out_of_order * (not in_order) + costs.set_as_last_head * alike)
 
 
