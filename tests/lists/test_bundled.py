@@ -115,3 +115,13 @@ def test_a_child_that_is_taught_under_another_head_loses_the_lead_in_of_its_list
     reader.teach(text, [records[3]._replace(parent=records[head].start + offset, lead_in=None)])
     child = reader.read(text).records[3]
     assert (child.parent, child.lead_in) == (records[head].start, records[3].lead_in if lead_in else None)
+
+
+def test_numbered_heads_that_are_set_alike_are_not_the_first_one_s_children():
+    families = [("Asa Quill", "Ann Orr"), ("Job Tarr", "Lois Fenn"), ("Eli Vesk", "Ruth Pell")]
+    text = "".join(
+        f"{number}. {head}, b. 9 May 180{number}; m. 183{number}, {wife}.\n\nChildren:\n"
+        f"   i. Levi, b. 183{number + 2}.\n  ii. Mary, b. 183{number + 4}.\n\n"
+        for number, (head, wife) in enumerate(families, 1)
+    )
+    assert [record.kind for record in ListReader.bundled("family").read(text).records] == ["Head", "Child", "Child"] * 3

@@ -19,6 +19,7 @@ CREW OF THE PETREL
 3. Silas Dunmore, aged 19, of Eastwick.
 4. Josiah Ash, aged 44, of Ashby; d. 1799.
 """
+DEATHS = ("d. 1802", "d. 1799")
 
 
 class Book:
@@ -85,7 +86,7 @@ def crew(memory, tmp_path):
 
 
 def death_question(crew):
-    return next(question for question in crew.kg.questions() if CREW[: question.end].endswith(("1802", "1799")))
+    return next(question for question in crew.kg.questions() if CREW[question.start : question.end] in DEATHS)
 
 
 def test_an_answer_is_previewed_and_then_its_facts_follow_at_once(crew, everything):
@@ -168,7 +169,9 @@ def test_what_was_done_to_an_added_person_goes_with_them(thornbury):
 def test_nothing_is_asked_about_a_deleted_record(crew):
     for words in ("2. Caleb", "4. Josiah"):
         crew.correct("delete", words)
-    assert {CREW[question.start : question.end] for question in crew.kg.questions()}.isdisjoint(["1802", "1799"])
+    assert {CREW[question.start : question.end] for question in crew.kg.questions()}.isdisjoint(
+        [*DEATHS, "1802", "1799"]
+    )
 
 
 def test_the_history_of_store_format_1_is_undone_and_redone():
