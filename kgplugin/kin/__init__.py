@@ -1,4 +1,4 @@
-"""Research in a store's families: how two people are related, charts, and who married in. docs/kin.md has more."""
+"""Research in a store's families: how two people are related, charts, and who married in."""
 
 from kgplugin.kin.charts import Row, ancestors, descendants, married_in, person, siblings
 from kgplugin.kin.relationships import Relationship, Step, relationships

@@ -1,4 +1,4 @@
-"""The true tree of a book, from an outline that gives each descendant's name and line (see docs/facts.md)."""
+"""The true tree of a book, from an outline that gives each descendant's name and line (see docs/training.md)."""
 
 import re
 from dataclasses import dataclass, field
