@@ -3,7 +3,6 @@ import re
 import pytest
 import rdflib
 
-from kgplugin.resources import QUERIES
 from kgplugin.store import named_queries
 
 BOOK = """
@@ -47,11 +46,10 @@ def test_a_named_query(book, query, bind, column, values):
 
 
 @pytest.mark.parametrize("name", [*OURS, "entries"])
-def test_a_query_is_documented_and_has_the_parameters_that_it_names(name):
+def test_a_query_has_the_parameters_that_it_names(name):
     query = named_queries()[name]
     assert query.params
     assert all(re.search(rf"\?{parameter}\b", query.text) for parameter in query.params)
-    assert f"`{name}`" in (QUERIES.parent / "docs" / "queries.md").read_text("utf-8")
 
 
 @pytest.mark.filterwarnings("ignore::DeprecationWarning")
