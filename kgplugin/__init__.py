@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from kgplugin.store import KnowledgeGraph as KnowledgeGraph
     from kgplugin.store.hooks import hookimpl as hookimpl
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 _HOMES = {
     "Document": "documents",
