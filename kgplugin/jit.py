@@ -15,6 +15,8 @@ def jit(signature: Any = None, **options: Any) -> Callable[[Function], Function]
     Numba unpickles what it finds, so whoever else can write there could run code as this user.
     """
 
+    options["no_cfunc_wrapper"] = True
+
     def compiled(function: Function) -> Any:
         try:
             return numba.njit(signature, cache=True, **options)(function)
@@ -24,3 +26,10 @@ def jit(signature: Any = None, **options: Any) -> Callable[[Function], Function]
             return numba.njit(signature, **options)(function)
 
     return compiled
+
+
+def awaits_caching(function: Any) -> bool:
+    """Whether a function has a place in the cache, and nothing there yet that suits its source."""
+    if not getattr(function, "stats", None) or function.signatures or not function.stats.cache_path:
+        return False
+    return not function._cache._cache_file._load_index()

@@ -122,13 +122,22 @@ def add_votes(scores: Scores, marginals: Scores, groups: Column, pull: Scores) -
             scores[line, state] += pull[state] * (sums[group, state] - marginals[line, state]) / sizes[group]
 
 
+@jit("(f8[::1],)")
+def _normalise(weights: Scores) -> None:
+    """In a loop, since Numba takes seconds to compile an assignment to a slice."""
+    total = weights.sum()
+    for state in range(len(weights)):
+        weights[state] /= total
+
+
 @jit("(f8[:, ::1], f8[:, ::1])")
 def _decode(potentials: Scores, steps: Scores) -> tuple[Column, Scores, Scores, Scores]:
     """Viterbi and forward-backward together, scaled at each line."""
     length, size = potentials.shape
     best, forward, backward = potentials.copy(), potentials.copy(), np.ones((length, size))
     came_from, path = np.zeros((length, size), np.int8), np.zeros(length, np.int64)
-    forward[:1] /= forward[:1].sum()
+    if length:
+        _normalise(forward[0])
     for line in range(1, length):
         mirror = length - 1 - line
         best_sum = forward_sum = backward_sum = 0.0
@@ -149,10 +158,10 @@ def _decode(potentials: Scores, steps: Scores) -> tuple[Column, Scores, Scores, 
             best[line, state] /= best_sum
             forward[line, state] /= forward_sum
             backward[mirror, state] /= backward_sum
-    marginals = forward * backward
+    marginals = np.zeros((length, size))
     for line in range(length - 1, -1, -1):
         path[line] = best[line].argmax() if line == length - 1 else came_from[line + 1, path[line + 1]]
-        total = marginals[line].sum()
         for state in range(size):
-            marginals[line, state] /= total
+            marginals[line, state] = forward[line, state] * backward[line, state]
+        _normalise(marginals[line])
     return path, marginals, forward, backward

@@ -5,10 +5,13 @@ from typing import Any
 import numpy as np
 
 from kgplugin.jit import Function, jit
+from kgplugin.lists.compiler import PlainCompiler, register_inlined
 
 Array = Any
 """Its rows are read by column name inside kernels, which the stubs of NumPy do not describe."""
 Row = Any
+
+_OPTIONS = {"fastmath": True, "error_model": "numpy", "_nrt": False}
 
 
 def row_type(integers: str, reals: str = "") -> Any:
@@ -17,11 +20,17 @@ def row_type(integers: str, reals: str = "") -> Any:
 
 
 def kernel(function: Function) -> Function:
-    """Compile a loop. It may not allocate, which spares it Numba's reference counting on every call."""
-    return jit(fastmath=True, forceinline=True, error_model="numpy", _nrt=False)(function)
+    """Compile a loop that Python calls. It may not allocate, which spares it Numba's reference counting."""
+    return jit(pipeline_class=PlainCompiler, **_OPTIONS)(function)
 
 
-@kernel
+def inlined(function: Function) -> Function:
+    """Compile a function as a part of each kernel that calls it."""
+    register_inlined(function, _OPTIONS)
+    return function
+
+
+@inlined
 def mix(key: int, value: int) -> int:
     """Fold one more value into a 31-bit hash."""
     key = (key * 31 + value + 1) * 0x2545F491 & 0x3FFFFFFFFFFF

@@ -22,6 +22,7 @@ from kgplugin.lists.bundled.bundle import bundle
 from kgplugin.lists.kernel import Array
 from kgplugin.lists.label_questions import questions, weigh_unknown_cues
 from kgplugin.lists.labels.example_files import check_spans, fitted
+from kgplugin.lists.precompiling import precompile
 from kgplugin.lists.records.assembly import assemble
 from kgplugin.lists.records.inferred_fields import with_inferred
 from kgplugin.lists.records.marked_values import with_marks_read
@@ -49,6 +50,7 @@ class ListReader:
     @classmethod
     def bundled(cls, name: str) -> "ListReader":
         """A reader that needs no example: "family" or "directory"."""
+        precompile()
         return cls(load_shape(bundle(name).name))
 
     def teach(self, text: str, records: Iterable[Record], within: Span | None = None) -> None:
@@ -69,6 +71,7 @@ class ListReader:
     @on_one_thread()
     def read(self, text: str) -> Reading:
         """The best guess at every record of the text, and the questions that would settle most."""
+        precompile()
         document = text_hash(text) if self.examples else ""
         examples = tidied(self.examples, self.shape)
         whole = Passage.of(text, words_of(text), [example for example in examples if example.document == document])

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from kgplugin.lists.kernel import Array, Row, kernel
+from kgplugin.lists.kernel import Array, Row, inlined, kernel
 from kgplugin.lists.tokens.scanning import WORD
 
 ATOMS = 4
@@ -80,8 +80,7 @@ class Classifier(NamedTuple):
     counters: Array
     """The rows in use, and the state of a random sequence."""
     values: Array
-    state: Row
-    """The first of `values`, by name."""
+    """The decoder's state, and then the columns that the `atoms` read."""
     anchors: Array
     keys: Array
     active: Array
@@ -110,7 +109,6 @@ class Classifier(NamedTuple):
         else:
             columns = parts.max()
             mixing[:, HIDDEN + 1 : HIDDEN + 1 + columns] = np.random.default_rng(0).normal(0, 0.2, (HIDDEN, columns))
-        values = np.zeros(len(features.state) + len(features.atoms), np.int32)
         return cls(
             features.atoms,
             features.templates,
@@ -121,8 +119,7 @@ class Classifier(NamedTuple):
             accumulators,
             mixing,
             np.array([used, 1]),
-            values,
-            values[: len(features.state)].view(features.state),
+            np.zeros(len(features.state) + len(features.atoms), np.int32),
             np.zeros(features.anchors, np.int64),
             np.zeros(len(features.templates), np.int64),
             np.full(-(-len(features.templates) // ROWS_AT_ONCE) * ROWS_AT_ONCE, used + room, np.uint32),
@@ -132,6 +129,10 @@ class Classifier(NamedTuple):
             np.ones(len(parts), np.bool_),
             np.zeros(len(parts), np.float32),
         )
+
+    def state(self, columns: Any) -> Row:
+        """The first of `values`, by name. As a field, it would make each classifier a type to be compiled apart."""
+        return self.values[: len(columns)].view(columns)[0]
 
     def weights(self, most: int) -> Weights:
         """Those of the `most` features that have large weights and were often updated."""
@@ -151,7 +152,7 @@ def parts_table(moves: Sequence[Sequence[object]]) -> Array:
     return table
 
 
-@kernel
+@inlined
 def _entry(slots: Array, key: int) -> int:
     """A key's entry, or 0. All of its bucket is looked at, which is quicker than guessing where to stop."""
     first, entry = np.uint64(key & len(slots) - BUCKET), 0
@@ -161,7 +162,7 @@ def _entry(slots: Array, key: int) -> int:
     return entry
 
 
-@kernel
+@inlined
 def _put(slots: Array, key: int, row: int) -> bool:
     """A feature whose bucket is full is left out. A few in a hundred are, and those that matter most come first."""
     first = key & len(slots) - BUCKET
@@ -178,13 +179,13 @@ def _enter(slots: Array, keys: Array) -> None:
         _put(slots, keys[row], row)
 
 
-@kernel
+@inlined
 def by_chance(model: Classifier, share: float) -> bool:
     model.counters[1] = model.counters[1] * 48271 % 0x7FFFFFFF
     return model.counters[1] < share * 0x7FFFFFFF
 
 
-@kernel
+@inlined
 def _add_up(model: Classifier, cells: Array, dropout: float) -> None:
     """Sum the rows of the features. Several at once, since each pass over the columns costs more than its additions."""
     values, templates, active, sums, rows = model.values, model.templates, model.active, model.sums, model.rows
@@ -216,7 +217,7 @@ def _add_up(model: Classifier, cells: Array, dropout: float) -> None:
             sums[k] += w * a[k] + x * b[k] + y * c[k] + z * d[k]
 
 
-@kernel
+@inlined
 def set_prior(model: Classifier, scores: Array) -> None:
     """Take the network's scores at one word, counted from the best of the possible moves. There may be none."""
     best = np.float32(-1e9)
@@ -226,7 +227,7 @@ def set_prior(model: Classifier, scores: Array) -> None:
         model.prior[move] = max(scores[move] - best, LEAST_PRIOR) if move < len(scores) else NEW_MOVE_PRIOR
 
 
-@kernel
+@inlined
 def _score(model: Classifier, cells: Array, dropout: float) -> None:
     _add_up(model, cells, dropout)
     sums, p = model.sums, model.probabilities
@@ -247,7 +248,7 @@ def _score(model: Classifier, cells: Array, dropout: float) -> None:
         p[move] /= total
 
 
-@kernel
+@inlined
 def _learn(model: Classifier, allowed: Array, share: float, rate: float) -> None:
     """Step towards the allowed moves, which now have this share of the probability."""
     steps, mixing = model.steps, model.mixing
@@ -278,7 +279,7 @@ def _learn(model: Classifier, allowed: Array, share: float, rate: float) -> None
             model.rows[row, column] += size * steps[column]
 
 
-@kernel
+@inlined
 def classify(model: Classifier, cells: Array, allowed: Array, rate: float, dropout: float) -> tuple[int, float]:
     """The best of the allowed moves, and its probability among them. With a rate, learn that only those are right."""
     _score(model, cells, dropout)

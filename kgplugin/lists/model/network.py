@@ -11,7 +11,7 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from kgplugin.lists.kernel import Array, kernel
+from kgplugin.lists.kernel import Array, inlined, kernel
 from kgplugin.lists.model.network_inputs import INPUTS, keys_of, rows_of
 from kgplugin.lists.model.tags import FIRST_KIND, FURNITURE
 
@@ -36,7 +36,7 @@ def _embed(keys: Array, rows: Array, embeddings: Array, sums: Array) -> None:
                 total[column] += embedding[column]
 
 
-@kernel
+@inlined
 def _tanh(x: Array) -> Array:
     """Lambert's continued fraction. It is within 1e-4 and, unlike the library's, compiles to vector code."""
     x = min(max(x, -_TANH_LIMIT), _TANH_LIMIT)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from kgplugin.lists.kernel import Array, kernel, mix
+from kgplugin.lists.kernel import Array, inlined, kernel, mix
 from kgplugin.lists.tokens.scanning import CAPITALISED, CAPITALS, EMPTY_LINE, YEAR
 
 INPUTS = 16
@@ -15,7 +15,7 @@ COLUMN_GAP = 3
 """So many spaces inside a line part two columns."""
 
 
-@kernel
+@inlined
 def _coarse(amount: int) -> int:
     """A number on a coarse scale, with its sign: 0, 1, 2, 3 to 4, 5 to 8 and so on."""
     steps = 0

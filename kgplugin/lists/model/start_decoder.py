@@ -3,7 +3,7 @@
 The classifier runs at every line, and inside a line wherever a run-in record could start.
 """
 
-from kgplugin.lists.kernel import Array, Row, kernel
+from kgplugin.lists.kernel import Array, Row, inlined, kernel
 from kgplugin.lists.model.classifier import Classifier, by_chance, classify, set_prior
 from kgplugin.lists.model.start_features import arrive, event_bit, look_around, remember_move, remember_word
 from kgplugin.lists.model.tags import BREAK, EXACTLY, FIRST_KIND, FURNITURE, GO_ON, LEAD_IN, PROSE
@@ -19,7 +19,7 @@ SUGGESTED = 2.5
 _AND, _CHILD, _IS = map(cue_id, ("and", "child", "is"))
 
 
-@kernel
+@inlined
 def _is_suggested(scores: Array) -> bool:
     suggested = False
     for move in range(LEAD_IN, len(scores)):
@@ -27,7 +27,7 @@ def _is_suggested(scores: Array) -> bool:
     return suggested
 
 
-@kernel
+@inlined
 def _could_start(words: Array, at: int, state: Row, run_in: bool) -> bool:
     """Whether something could start in the middle of a line."""
     word, after, before = words[at], words[at + 1], words[at - 1]
@@ -50,7 +50,7 @@ def _could_start(words: Array, at: int, state: Row, run_in: bool) -> bool:
     return False
 
 
-@kernel
+@inlined
 def _keep_alternatives(prediction: Row, p: Array, allowed: Array) -> None:
     """Keep the two likeliest kinds and the likeliest other move, among which `nesting` chooses again."""
     kind, rival, otherwise, total = FIRST_KIND, FIRST_KIND, GO_ON, 0.0
@@ -75,11 +75,10 @@ def _keep_alternatives(prediction: Row, p: Array, allowed: Array) -> None:
 
 @kernel
 def find_starts(
-    classifier: Classifier, allowed: Array, words: Array, cells: Array, constraints: Array, predictions: Array,
-    scores: Array, lasts: Array, run_in: bool, rate: float, dropout: float,
+    classifier: Classifier, state: Row, allowed: Array, words: Array, cells: Array, constraints: Array,
+    predictions: Array, scores: Array, lasts: Array, run_in: bool, rate: float, dropout: float,
 ) -> None:  # fmt: skip
     """Decide what starts at each word. `run_in` says that a record may start after any punctuation."""
-    state, anchors = classifier.state[0], classifier.anchors
     for slot in range(len(classifier.values)):
         classifier.values[slot] = 0
     state.open = PROSE
@@ -96,7 +95,7 @@ def find_starts(
         # Training starts no prose where reading would not look for it, or the two would go on in different states.
         required = wanted >= BREAK and wanted != EXACTLY + GO_ON and not (rate and wanted == EXACTLY + PROSE)
         if word.breaks or required or _is_suggested(scores[at]) or _could_start(words, at, state, run_in):
-            look_around(words, at, anchors, lasts, state)
+            look_around(words, at, classifier.anchors, lasts, state)
             trailing_dash = word.form == BLANK and not word.breaks and wanted != EXACTLY + PROSE
             classifier.possible[PROSE] = state.open != PROSE and not trailing_dash
             classifier.possible[FURNITURE] = word.breaks > 0

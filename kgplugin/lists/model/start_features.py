@@ -3,7 +3,7 @@
 The memory has how the last record of each kind began, so the reader follows a book's habits with no label.
 """
 
-from kgplugin.lists.kernel import Array, Row, kernel, mix, row_type
+from kgplugin.lists.kernel import Array, Row, inlined, mix, row_type
 from kgplugin.lists.model.classifier import Features
 from kgplugin.lists.model.tags import FIRST_KIND, GO_ON, LEAD_IN
 from kgplugin.lists.tokens.cue_words import EVENT, KIN, LEAD, NAME, PLACE, TRADE, cue_id
@@ -66,18 +66,18 @@ LOOK_BACK = 8
 _CHILD, _COMMON = map(cue_id, ("child", "common"))
 
 
-@kernel
+@inlined
 def event_bit(word: Row) -> int:
     """For the set of events that a record has had."""
     return (word.role == EVENT) << word.cue % 31
 
 
-@kernel
+@inlined
 def _side(difference: int) -> int:
     return 0 if abs(difference) < 2 else 1 if difference > 0 else 2
 
 
-@kernel
+@inlined
 def _look_ahead(words: Array, at: int, anchors: Array, state: Row) -> None:
     """Sum up the words to come, as far as the paragraph goes, and find the next units and lines."""
     last = len(words) - 1
@@ -112,7 +112,7 @@ def _look_ahead(words: Array, at: int, anchors: Array, state: Row) -> None:
     state.near_page += 4 * (words[further].breaks == NEW_PAGE) + 8 * (DAY <= words[below - 1].form <= NUMBER)
 
 
-@kernel
+@inlined
 def _compare(word: Row, number: Row, lasts: Array, state: Row) -> None:
     """Say which kinds of record last began like this, as far in as this, or with the number before."""
     state.like = state.level = state.counts = 0
@@ -130,12 +130,12 @@ def _compare(word: Row, number: Row, lasts: Array, state: Row) -> None:
     state.echo = word.word == state.name
 
 
-@kernel
+@inlined
 def _number_at(words: Array, at: int) -> Row:
     return words[at + (words[at + 1].sequence > words[at].sequence and not words[at + 1].breaks)]
 
 
-@kernel
+@inlined
 def arrive(words: Array, at: int, state: Row) -> None:
     """Take note of the gap before a word."""
     word = words[at]
@@ -146,7 +146,7 @@ def arrive(words: Array, at: int, state: Row) -> None:
         state.listing &= word.breaks < EMPTY_LINES and words[state.before].fullness == FULL
 
 
-@kernel
+@inlined
 def look_around(words: Array, at: int, anchors: Array, lasts: Array, state: Row) -> None:
     """Fill in the state and the anchors that the templates read at this word."""
     word = words[at]
@@ -158,7 +158,7 @@ def look_around(words: Array, at: int, anchors: Array, lasts: Array, state: Row)
     state.from_above = _side(word.indent - state.above) if word.breaks else 3
 
 
-@kernel
+@inlined
 def remember_move(words: Array, at: int, move: int, lasts: Array, state: Row) -> None:
     word = words[at]
     if move != GO_ON:
@@ -175,7 +175,7 @@ def remember_move(words: Array, at: int, move: int, lasts: Array, state: Row) ->
         _remember_record(words, at, move, lasts, state)
 
 
-@kernel
+@inlined
 def _remember_record(words: Array, at: int, move: int, lasts: Array, state: Row) -> None:
     word, number = words[at], _number_at(words, at)
     more_follow = words[at + 1].ahead & (NUMBERED | RUN_IN) > RUN_IN
@@ -191,7 +191,7 @@ def _remember_record(words: Array, at: int, move: int, lasts: Array, state: Row)
     state.last_spacing, state.order = min(word.breaks, 2), state.order << 1 & 6
 
 
-@kernel
+@inlined
 def remember_word(words: Array, at: int, goes_on: bool, state: Row) -> None:
     """Keep the record's first name, and its last cue with whether a name or a date has followed that."""
     word, named = words[at], CAPITALISED <= words[at].unit <= INITIAL

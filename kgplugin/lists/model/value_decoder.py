@@ -1,6 +1,6 @@
 """Decode each record from left to right: one classifier finds the values and their types, another their paths."""
 
-from kgplugin.lists.kernel import Array, kernel
+from kgplugin.lists.kernel import Array, Row, inlined, kernel
 from kgplugin.lists.model import value_features as features
 from kgplugin.lists.model.classifier import HIDDEN, Classifier, classify, set_prior
 from kgplugin.lists.model.tags import FIRST_KIND, FIRST_LEAF, FURNITURE, GO_ON, LEAD_IN, NO_VALUE
@@ -13,7 +13,7 @@ _STATE_SIZE = len(features.STATE)
 _FIRST = features.ANCHORS.split().index("first")
 
 
-@kernel
+@inlined
 def _choose_path(
     paths: Classifier,
     allowed: Array,
@@ -36,13 +36,12 @@ def _choose_path(
     return best, p, rival
 
 
-@kernel
+@inlined
 def _read_record(
-    values: Classifier, paths: Classifier, value_rows: Array, path_rows: Array, labels: Array,
+    values: Classifier, paths: Classifier, state: Row, value_rows: Array, path_rows: Array, labels: Array,
     words: Array, cells: Array, constraints: Array, predictions: Array, value_scores: Array, path_scores: Array,
     start: int, end: int, rate: float, dropout: float,
 ) -> None:  # fmt: skip
-    state = values.state[0]
     for slot in range(len(values.values)):
         values.values[slot] = 0
     for move in range(len(values.parts)):
@@ -104,7 +103,7 @@ def _read_record(
 
 @kernel
 def find_values(
-    values: Classifier, paths: Classifier, value_rows: Array, path_rows: Array, labels: Array,
+    values: Classifier, paths: Classifier, state: Row, value_rows: Array, path_rows: Array, labels: Array,
     words: Array, cells: Array, constraints: Array, predictions: Array, value_scores: Array, path_scores: Array,
     rate: float, dropout: float,
 ) -> None:  # fmt: skip
@@ -114,6 +113,6 @@ def find_values(
         if predictions[at].start > FURNITURE or at == len(words) - 1:
             if predictions[start].start >= LEAD_IN and (wanted or not rate):
                 table = words, cells, constraints, predictions, value_scores, path_scores
-                _read_record(values, paths, value_rows, path_rows, labels, *table, start, at, rate, dropout)
+                _read_record(values, paths, state, value_rows, path_rows, labels, *table, start, at, rate, dropout)
             start, wanted = at, False
         wanted |= constraints[at].value != 0

@@ -3,7 +3,7 @@
 The memory has the last cue and pronoun, whose facts are being given, and which paths are already filled.
 """
 
-from kgplugin.lists.kernel import Array, Row, kernel, row_type
+from kgplugin.lists.kernel import Array, Row, inlined, row_type
 from kgplugin.lists.model.classifier import Features
 from kgplugin.lists.tokens.cue_words import EVENT, GIVEN, KIN, LEAD, LINK, NAME, WHO
 from kgplugin.lists.tokens.scanning import CAPITALISED, CAPITALS, CLOSES, OPENS, SEMICOLON, STOP
@@ -49,7 +49,7 @@ PATH_FEATURES = Features.of(
 )
 
 
-@kernel
+@inlined
 def place_anchors(words: Array, at: int, start: int, end: int, anchors: Array) -> None:
     """Point at the neighbours of a word; at the empty row 0 for those outside the record."""
     word, last = words[at], len(words) - 1
@@ -63,12 +63,12 @@ def place_anchors(words: Array, at: int, start: int, end: int, anchors: Array) -
         anchors[index] *= start <= anchors[index] < end
 
 
-@kernel
+@inlined
 def bucket(count: int) -> int:
     return count if count < 4 else 4 if count < 7 else 5
 
 
-@kernel
+@inlined
 def remember_gap(state: Row, word: Row) -> None:
     state.depth = 0 if word.bracket & CLOSES and not word.bracket & OPENS else state.depth or word.bracket & OPENS
     state.parted = max(state.parted, word.mark)
@@ -78,7 +78,7 @@ def remember_gap(state: Row, word: Row) -> None:
         state.who = state.link = 0
 
 
-@kernel
+@inlined
 def remember_cue(state: Row, word: Row) -> bool:
     """Take note of a word outside any value, and say whether it announces something."""
     if word.role == WHO or state.echo:
@@ -93,7 +93,7 @@ def remember_cue(state: Row, word: Row) -> bool:
     return False
 
 
-@kernel
+@inlined
 def remember_value(state: Row, word: Row, label: int, labels: Array) -> None:
     leaf, bit = labels[label].leaf + 1, 1 << labels[label].leaf % 31
     state.open, state.length = leaf, 0
@@ -113,7 +113,7 @@ def remember_value(state: Row, word: Row, label: int, labels: Array) -> None:
         state.other_who = state.who
 
 
-@kernel
+@inlined
 def remember_name(state: Row, word: Row) -> None:
     """A first name that comes again says whose facts follow, as a pronoun does."""
     if state.naming and word.role != NAME and CAPITALISED <= word.form <= CAPITALS:

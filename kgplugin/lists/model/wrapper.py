@@ -110,7 +110,8 @@ class Wrapper:
         classifier, predictions = self.classifiers[0], np.zeros(len(words), PREDICTION)
         table = words, _cells(words), constraints, predictions, self.scores(words)[0]
         lasts, rows = np.zeros(len(self.inventory.kinds) + 1, start_features.LAST), allowed(len(classifier.parts))
-        start_decoder.find_starts(classifier, rows, *table, lasts, self.run_in, rates.starts, rates.dropout)
+        state = classifier.state(start_features.STATE)
+        start_decoder.find_starts(classifier, state, rows, *table, lasts, self.run_in, rates.starts, rates.dropout)
         return predictions
 
     def decode(self, words: Array, constraints: Array, rates: Rates = READING) -> Array:
@@ -126,7 +127,8 @@ class Wrapper:
         )
         table = words, _cells(words), constraints, predictions, value_scores, path_scores
         rows = allowed(len(values.parts)), allowed(len(paths.parts))
-        value_decoder.find_values(values, paths, *rows, self.inventory.rows, *table, rates.values, rates.dropout)
+        state, labels = values.state(value_features.STATE), self.inventory.rows
+        value_decoder.find_values(values, paths, state, *rows, labels, *table, rates.values, rates.dropout)
         return predictions
 
 

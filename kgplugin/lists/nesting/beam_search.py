@@ -11,7 +11,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from kgplugin.lists.kernel import Array, Row, kernel, mix, row_type
+from kgplugin.lists.kernel import Array, Row, inlined, kernel, mix, row_type
 from kgplugin.lists.model.tags import FIRST_KIND
 from kgplugin.lists.model.wrapper import Wrapper
 from kgplugin.lists.nesting.candidates import SUREST, entries_of
@@ -29,7 +29,7 @@ PLACE = row_type("word parent list", "p penalty")
 """A record's first word, that of its parent or 0, and its list; the probability that the parent is right."""
 
 
-@kernel
+@inlined
 def _open_chain(node: Row, at: int, nodes: Array, entries: Array) -> None:
     """Note which lists are open after a node, and how its own is numbered and set."""
     previous, entry, last = nodes[node.previous], entries[node.entry], nodes[node.last]
@@ -45,14 +45,14 @@ def _open_chain(node: Row, at: int, nodes: Array, entries: Array) -> None:
     node.style, node.count = (entry.style, entry.value) if counted else (last.style, last.count + 1)
 
 
-@kernel
+@inlined
 def _offer(offers: Array, count: int, move: int, surprise: float, choice: int, parent: int, last: int) -> int:
     offer = offers[count]
     offer.move, offer.surprise, offer.choice, offer.parent, offer.last = move, surprise, choice, parent, last
     return count + 1
 
 
-@kernel
+@inlined
 def _choices(prediction: Row, tip: int, nodes: Array, under: Array, offers: Array) -> int:
     """Fill `offers` with the choices for an entry when `tip` is the last record, and give their number."""
     count = 0
@@ -76,7 +76,7 @@ def _choices(prediction: Row, tip: int, nodes: Array, under: Array, offers: Arra
     return count
 
 
-@kernel
+@inlined
 def _slot(nodes: Array, low: int, high: int, beam: int, before: float) -> int:
     """Where a node goes among those from `low` to `high`: at the end, in place of a dearer one, or at 0 for nowhere."""
     if high - low < beam:
@@ -87,7 +87,7 @@ def _slot(nodes: Array, low: int, high: int, beam: int, before: float) -> int:
     return at if nodes[at].before > before else 0
 
 
-@kernel
+@inlined
 def _merge(nodes: Array, low: int, high: int, least: float) -> None:
     """Count costs from the cheapest node, and find the best one of each chain."""
     for at in range(low, high):

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from kgplugin.lists.kernel import Array, Row, kernel, mix, row_type
+from kgplugin.lists.kernel import Array, Row, inlined, kernel, mix, row_type
 from kgplugin.lists.model.tags import FIRST_KIND, FURNITURE, LEAD_IN, PROSE
 from kgplugin.lists.tokens.cue_words import EVENT, cue_id
 from kgplugin.lists.tokens.layout import FOLLOWED, style_of
@@ -58,7 +58,7 @@ _LETTER_H = 8
 _BIRTH = tuple(map(cue_id, ("born", "born_or_boards", "baptised")))
 
 
-@kernel
+@inlined
 def _number(words: Array, at: int, entry: Row) -> int:
     """Read the numbers that open an entry, and give the word after them."""
     first = at + (not words[at].sequence and words[at].length == 1 and words[at + 1].sequence > 0)
@@ -81,7 +81,7 @@ def _number(words: Array, at: int, entry: Row) -> int:
     return last + 1
 
 
-@kernel
+@inlined
 def _read(words: Array, predictions: Array, first: int, entry: Row) -> None:
     """Note what an entry says, from its first word after the numbers up to the next record, lead-in or prose."""
     first = min(first, len(words) - 2)

@@ -6,7 +6,7 @@ off as the cost under weights that are all 0 but one.
 
 import numpy as np
 
-from kgplugin.lists.kernel import Array, Row, kernel
+from kgplugin.lists.kernel import Array, Row, inlined
 from kgplugin.lists.nesting.candidates import LED, LED_AGAIN, LED_WITHIN, MID_LINE, PARAGRAPH, WRAPPED
 from kgplugin.lists.nesting.lattice import CONTINUING, DEEPER, HEADLESS, NO_RECORD, TOP
 from kgplugin.lists.tokens.scanning import COMMA, SEMICOLON, STOP
@@ -21,19 +21,19 @@ MOST_SIGNS = 2.25
 """More signs of a new list than this add nothing."""
 
 
-@kernel
+@inlined
 def _generations(entry: Row, other: Row, step: int, costs: Row) -> float:
     wrong = costs.misread_generation if entry.style else costs.other_generation
     return wrong * (entry.generation != other.generation + step)
 
 
-@kernel
+@inlined
 def _counts_on(entry: Row, last: Row) -> bool:
     serial = entry.serial > 0 and entry.serial == last.serial + 1 and entry.value != 1
     return serial or (entry.style == last.style > 0 and entry.value == last.value + 1)
 
 
-@kernel
+@inlined
 def _counting(node: Row, entry: Row, last: Row, open_list: Row, costs: Row) -> float:
     if entry.generation and last.generation:
         return _generations(entry, last, 0, costs)
@@ -51,12 +51,12 @@ def _counting(node: Row, entry: Row, last: Row, open_list: Row, costs: Row) -> f
     return cost + (costs.skipped_number if 0 <= entry.value - last.value <= 2 else costs.wrong_number)
 
 
-@kernel
+@inlined
 def _strength(mark: int) -> int:
     return 1 if mark == COMMA else 2 if mark == SEMICOLON else 3 * (mark == STOP)
 
 
-@kernel
+@inlined
 def _setting(entry: Row, last: Row, open_list: Row, costs: Row) -> float:
     excused = costs.counted_on * _counts_on(entry, last)
     if open_list.setting == RUN_IN:
@@ -70,7 +70,7 @@ def _setting(entry: Row, last: Row, open_list: Row, costs: Row) -> float:
     return (costs.other_indent + excused) * (open_list.setting == APART or entry.setting == PARAGRAPH)
 
 
-@kernel
+@inlined
 def _continuing(node: Row, entry: Row, last: Row, open_list: Row, costs: Row) -> float:
     """The cost of coming next after the last record of a list."""
     cost = _counting(node, entry, last, open_list, costs) + costs.after_prose * node.prose
@@ -88,7 +88,7 @@ def _continuing(node: Row, entry: Row, last: Row, open_list: Row, costs: Row) ->
     return cost + _setting(entry, last, open_list, costs)
 
 
-@kernel
+@inlined
 def _opening(node: Row, entry: Row, above: Row, open_list: Row, costs: Row) -> float:
     """The cost of opening a list under the last record, which may itself be listed."""
     listed = node.choice == DEEPER
@@ -116,14 +116,14 @@ def _opening(node: Row, entry: Row, above: Row, open_list: Row, costs: Row) -> f
     return cost + costs.deeper + costs.set_apart * min(signs, MOST_SIGNS) + costs.deeper_after_prose * node.prose
 
 
-@kernel
+@inlined
 def _misfits(child: Row, parent: Row) -> tuple[bool, bool, bool]:
     """Whether a child has the wrong generation mark for a parent, was born too soon, or too late."""
     marked, dated, age = child.raised > 0 and parent.raised > 0, child.born * parent.born > 0, child.born - parent.born
     return marked and child.raised != parent.raised + 1, dated and age < YOUNGEST_PARENT, dated and age > OLDEST_PARENT
 
 
-@kernel
+@inlined
 def _descent(entry: Row, parent: Row, last: Row, is_first: bool, costs: Row) -> float:
     """The cost of a parent. A misfit that the last child shares is not paid again: the parent may be misread."""
     mark, soon, late = _misfits(entry, parent)
@@ -132,7 +132,7 @@ def _descent(entry: Row, parent: Row, last: Row, is_first: bool, costs: Row) -> 
     return cost + costs.born_too_late * (late and not paid_late)
 
 
-@kernel
+@inlined
 def _headless(node: Row, entry: Row, is_first: bool, costs: Row) -> float:
     """The cost of opening a list whose head was not found. A text may begin in the middle of one."""
     if is_first:
@@ -141,7 +141,7 @@ def _headless(node: Row, entry: Row, is_first: bool, costs: Row) -> float:
     return (costs.headless_after_prose if node.prose else costs.headless) + costs.headless_midway * midway
 
 
-@kernel
+@inlined
 def _at_top(node: Row, entry: Row, head: Row, follows: bool, costs: Row) -> float:
     """The cost of standing at the top, where it may follow another head."""
     alike = entry.look == head.look and not entry.listed
@@ -151,7 +151,7 @@ def _at_top(node: Row, entry: Row, head: Row, follows: bool, costs: Row) -> floa
     return cost + follows * (costs.out_of_order * (not in_order) + costs.set_as_last_head * alike)
 
 
-@kernel
+@inlined
 def _placing(node: Row, nodes: Array, entries: Array, costs: Row) -> float:
     entry, tip = entries[node.entry], nodes[node.previous].tip
     parent, last = nodes[node.parent], nodes[node.last]
@@ -166,7 +166,7 @@ def _placing(node: Row, nodes: Array, entries: Array, costs: Row) -> float:
     return cost + _opening(node, entry, entries[parent.entry], parent, costs)
 
 
-@kernel
+@inlined
 def price(node: Row, nodes: Array, entries: Array, costs: Row) -> None:
     """Give a node of the search its cost, from its choice and the nodes before it."""
     entry, tip = entries[node.entry], nodes[node.previous].tip
@@ -180,7 +180,7 @@ def price(node: Row, nodes: Array, entries: Array, costs: Row) -> None:
     node.cost = node.penalty + costs.record - costs.unlikely_record * entry.odds + costs.unlikely_kind * node.surprise
 
 
-@kernel
+@inlined
 def setting_of(entry: Row, led: int, before: int) -> int:
     """How a list is set once it has this entry. The first may share the line of a lead-in that opens a paragraph."""
     if entry.setting == MID_LINE:

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from kgplugin.languages import vocabularies
-from kgplugin.lists.kernel import Array, Row, kernel, mix, row_type
+from kgplugin.lists.kernel import Array, Row, inlined, kernel, mix, row_type
 from kgplugin.lists.tokens.characters import characters
 
 ROLES = ("", "event", "kin", "who", "lead", "section", "link", "name", "given", "place", "trade", "month", "qualifier")
@@ -94,7 +94,7 @@ def cue_table(cues: Cues, borrowed: Iterable[Cues] = ()) -> Array:
     return table
 
 
-@kernel
+@inlined
 def spelling(letters: Array, start: int, end: int, skipped: int) -> int:
     key = 1
     for at in range(start, end):
@@ -103,7 +103,7 @@ def spelling(letters: Array, start: int, end: int, skipped: int) -> int:
     return mix(key & 0xFFFFFF, key >> 24) | 1
 
 
-@kernel
+@inlined
 def _outline(letters: Array, start: int, end: int) -> int:
     key, at = 2, start
     while at < end:
@@ -115,7 +115,7 @@ def _outline(letters: Array, start: int, end: int) -> int:
     return mix(key & 0xFFFFFF, key >> 24) | 1
 
 
-@kernel
+@inlined
 def _slot(table: Array, key: int) -> int:
     slot = key >> 1 & len(table) - 1
     while table[slot].key != 0 and table[slot].key != key:
@@ -123,7 +123,7 @@ def _slot(table: Array, key: int) -> int:
     return slot
 
 
-@kernel
+@inlined
 def _put(table: Array, key: int, entry: Row) -> None:
     slot = _slot(table, key)
     if table[slot].key == 0:
@@ -144,7 +144,7 @@ def _fill(table: Array, letters: Array, ends: Array, entries: Array) -> None:
                 _put(table, spelling(letters, start, end, skipped) ^ 2, entry)
 
 
-@kernel
+@inlined
 def look_up(table: Array, letters: Array, size: int, key: int) -> tuple[int, bool]:
     """The slot of a word, which is empty if the word is no cue, and whether the word is damaged."""
     slot = _slot(table, key)

@@ -1,6 +1,6 @@
 """What the look of the page says about a word: how full its line is, its section, and whether it counts 1, 2, 3."""
 
-from kgplugin.lists.kernel import Array, Row, kernel
+from kgplugin.lists.kernel import Array, Row, inlined, kernel
 from kgplugin.lists.tokens.cue_words import EVENT, KIN, LEAD, SECTION
 from kgplugin.lists.tokens.scanning import (
     CAPITALISED,
@@ -61,7 +61,7 @@ def measure_lines(words: Array, starts: Array, widths: Array) -> None:
             words[at].fullness, words[at].section = fullness, section
 
 
-@kernel
+@inlined
 def _is_heading(words: Array, start: int, end: int) -> bool:
     """A line of a table of contents, unlike a heading, ends in a page number."""
     return words[end - 1].form not in (DAY, NUMBER, LOWERCASE) or words[start].form in (DAY, NUMBER)
@@ -82,7 +82,7 @@ def find_paging(words: Array, starts: Array, counts: Array) -> None:
         words[starts[line]].paging = 3 * (counts[high] - counts[low]) // max(high - low, NEIGHBOURS // 2)
 
 
-@kernel
+@inlined
 def style_of(word: Row) -> int:
     """The series that a number belongs to: 1 2 3, I II III, i ii iii, a b c or 1st 2nd 3rd."""
     return NUMBER if word.form in (DAY, NUMBER, YEAR, MIXED) else word.form

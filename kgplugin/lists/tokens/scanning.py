@@ -4,7 +4,7 @@ Punctuation is no token, only part of a gap, so a reader takes a third fewer ste
 hyphen at the end of a line is one word. Row 0 and the last row are empty: they stand for what lies beyond a record.
 """
 
-from kgplugin.lists.kernel import Array, Row, kernel, mix, row_type
+from kgplugin.lists.kernel import Array, Row, inlined, kernel, mix, row_type
 from kgplugin.lists.tokens.characters import DASH, DIGIT, LOWER, NEWLINE, PAGE, QUOTES, SPACE, SYMBOL, UPPER, Characters
 from kgplugin.lists.tokens.cue_words import DITTO, LEAD, MONTH, look_up, spelling
 
@@ -29,13 +29,13 @@ LONGEST = 24
 """Letters past this do not count in a word's spelling."""
 
 
-@kernel
+@inlined
 def _stands_alone(text: Characters, start: int, end: int) -> bool:
     before = start == 0 or SPACE <= text.classes[start - 1] <= PAGE
     return before and (end == len(text.classes) or text.classes[end] > DIGIT)
 
 
-@kernel
+@inlined
 def _is_set_close(text: Characters, at: int) -> bool:
     """Whether a sign with no space before it opens a value all the same: `(*1701-†1760)`, `Ulm,∞ Anna`."""
     sign, before = text.plain[at], text.classes[at - 1]
@@ -47,7 +47,7 @@ def _is_set_close(text: Characters, at: int) -> bool:
     return before > QUOTES
 
 
-@kernel
+@inlined
 def _sign_end(text: Characters, at: int) -> int:
     """Where a sign, a ditto mark or a blank ends, if one starts here."""
     char_class, end = text.classes[at], at + 1
@@ -59,7 +59,7 @@ def _sign_end(text: Characters, at: int) -> int:
     return end if long_enough and _stands_alone(text, at, end) else at
 
 
-@kernel
+@inlined
 def _resumed(text: Characters, at: int) -> int:
     """Where a word goes on after a hyphen at the end of its line, or a soft hyphen."""
     classes, end, lines = text.classes, at + 1, 0
@@ -72,7 +72,7 @@ def _resumed(text: Characters, at: int) -> int:
     return end if same_case and (0 < lines < 3 or classes[at] != DASH) else at
 
 
-@kernel
+@inlined
 def _roman(letters: Array, size: int, blurred: bool) -> int:
     """The value of a Roman numeral, or 0. OCR reads `I` as `L` or `1` and, if `blurred`, `II` as `U` or `H`."""
     total = largest = 0
@@ -93,7 +93,7 @@ def _roman(letters: Array, size: int, blurred: bool) -> int:
     return total
 
 
-@kernel
+@inlined
 def _numeric(letters: Array, size: int, digits: int) -> tuple[int, int]:
     """The form and value of a word with digits in it."""
     value = leading = alike = 0
@@ -112,7 +112,7 @@ def _numeric(letters: Array, size: int, digits: int) -> tuple[int, int]:
     return MIXED, value
 
 
-@kernel
+@inlined
 def _form(letters: Array, size: int, digits: int, capitals: int, capital: bool) -> tuple[int, int]:
     if digits and (size - digits < 3 or not capital):
         return _numeric(letters, size, digits)
@@ -126,7 +126,7 @@ def _form(letters: Array, size: int, digits: int, capitals: int, capital: bool) 
     return CAPITALS if 3 * capitals > 2 * size else CAPITALISED if capital else LOWERCASE, letters[0]
 
 
-@kernel
+@inlined
 def _describe(word: Row, lexicon: Array, letters: Array, size: int, looks: int) -> None:
     """Fill in what the spelling says. `looks` is the word's form, and is given its cue here."""
     word.word, word.form, word.length = spelling(letters, 0, size, -1), looks, min(size, 8)
@@ -142,7 +142,7 @@ def _describe(word: Row, lexicon: Array, letters: Array, size: int, looks: int) 
             word.sym = mix(entry.cue, (CAPITALISED if looks == CAPITALS else looks) + 16 * damaged)
 
 
-@kernel
+@inlined
 def _describe_gap(word: Row, before: Row, text: Characters, start: int, end: int) -> None:
     gap, mark, bracket, breaks, indent = 0, BARE, 0, 0 if start else EMPTY_LINE, 0
     for at in range(start, end):

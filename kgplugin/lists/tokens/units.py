@@ -4,7 +4,7 @@ A reader looks ahead and back by units, so that `b. March 3, 1772 at` and `b. 17
 word by word, so a field may be part of a unit or span several.
 """
 
-from kgplugin.lists.kernel import Array, Row, kernel
+from kgplugin.lists.kernel import Array, Row, inlined, kernel
 from kgplugin.lists.tokens.cue_words import EVENT, LINK, MONTH, NAME, NO_ROLE, PLACE, QUALIFIER, TRADE, WHO, cue_id
 from kgplugin.lists.tokens.scanning import (
     BLANK,
@@ -36,7 +36,7 @@ _OF, _THE, _MONTH, _DAY, _PARTICLE, _TITLE, _COMMON = map(
 )
 
 
-@kernel
+@inlined
 def _month_after(words: Array, at: int) -> int:
     """The end of a month, or a month and day, that follow their year and have none of their own; or 0."""
     if words[at].role != MONTH or words[at].mark > COMMA:
@@ -45,7 +45,7 @@ def _month_after(words: Array, at: int) -> int:
     return end if words[end].form != YEAR and (end > at + 1 or words[end].mark > SHORT_STOP) else 0
 
 
-@kernel
+@inlined
 def _date(words: Array, start: int) -> tuple[int, int]:
     """The end and type of the date that starts here, if one does."""
     at, end, days, months, strange = start, start, 0, 0, 0
@@ -83,7 +83,7 @@ def _date(words: Array, start: int) -> tuple[int, int]:
     return start if strange else end, PART_DATE
 
 
-@kernel
+@inlined
 def _is_name(word: Row) -> bool:
     """Whether a word looks like part of a proper name, and not like a cue that opens a sentence."""
     opens_sentence = word.mark >= STOP and (EVENT <= word.role <= LINK or word.role == QUALIFIER)
@@ -91,7 +91,7 @@ def _is_name(word: Row) -> bool:
     return word.form == INITIAL or (CAPITALISED <= word.form <= CAPITALS and not opens_sentence and not is_verb)
 
 
-@kernel
+@inlined
 def _name_end(words: Array, start: int) -> int:
     at = end = start + 1
     while words[at].form:
@@ -109,12 +109,12 @@ def _name_end(words: Array, start: int) -> int:
     return end
 
 
-@kernel
+@inlined
 def _is_plain(word: Row) -> bool:
     return word.form == LOWERCASE and (word.role == NO_ROLE or word.role == TRADE or word.cue == _COMMON)
 
 
-@kernel
+@inlined
 def _unit(words: Array, start: int) -> tuple[int, int]:
     word = words[start]
     if word.role >= MONTH or DAY <= word.form <= ORDINAL or (word.form == CAPITALISED and words[start + 1].form == DAY):
