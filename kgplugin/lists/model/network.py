@@ -30,7 +30,7 @@ _A0, _A1, _A2, _B1, _B2, _B3 = np.array([135135, 17325, 378, 62370, 3150, 28], n
 def _embed(keys: Array, rows: Array, embeddings: Array, sums: Array) -> None:
     for at in range(len(keys)):
         total = sums[at]
-        for feature in range(INPUTS):
+        for feature in range(keys.shape[1]):
             embedding = embeddings[rows[keys[at, feature]]]
             for column in range(len(total)):
                 total[column] += embedding[column]
@@ -49,6 +49,7 @@ def _recur(inputs: Array, weights: Array, bias: Array, backwards: bool, scratch:
     """Run one direction of a layer, and fill its half of `states`. The gates are input, forget, cell and output.
 
     A sigmoid is `(1 + tanh(x / 2)) / 2`, and the weights of those gates come halved, so one loop serves all four.
+    The weights are too many for the fastest cache, so each step starts with those that the one before read last.
     """
     gates, state, cell = scratch[0], scratch[1], scratch[2]
     size = np.uint64(len(weights))  # an unsigned index needs no test for wrapping round, which stops vector code
@@ -58,7 +59,8 @@ def _recur(inputs: Array, weights: Array, bias: Array, backwards: bool, scratch:
         given, out = inputs[at], states[at]
         for k in range(len(gates)):
             gates[k] = given[k] + bias[k]
-        for unit in range(0, len(weights), 8):
+        for done in range(0, len(weights), 8):
+            unit = np.uint32(len(weights) - 8 - done if step & 1 else done)
             a, b, c, d = weights[unit], weights[unit + 1], weights[unit + 2], weights[unit + 3]
             e, f, g, h = weights[unit + 4], weights[unit + 5], weights[unit + 6], weights[unit + 7]
             s, t, u, v = state[unit], state[unit + 1], state[unit + 2], state[unit + 3]
