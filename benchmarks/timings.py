@@ -1,10 +1,11 @@
 """Time the commands, the library and the HTTP routes on a page, a book and a shelf, and check how the costs grow.
 
-    python benchmarks/timings.py [--quick] [start] [commands] [formats] [shapes] [awkward] [library] [http] [shelf]
+    python benchmarks/timings.py [--quick] [first start commands formats shapes awkward library http shelf]
 
 The documents are invented (invented.py), but for the shelf's, which are the corpus's four books with other years where
 the corpus is present. A book has 300 pages and the shelf 100 books; with --quick, 30 and 10. Times are CPU seconds,
-workers included, but for the HTTP routes. The exit status is 1 if a target is missed.
+workers included, but for the HTTP routes and the wall times.
+The exit status is 1 if a target is missed.
 """
 
 import argparse
@@ -21,6 +22,8 @@ import invented
 
 GROWTH, MEMORY_GROWTH, START = 11, 1.5, 1.5
 """The targets: for ten times the input, for ten times the documents, and beside a bare Python with its imports."""
+FIRST_READING = 8
+"""The target for a load that has to compile the reader, in seconds by the clock on two cores."""
 BOOKS = Path(__file__).resolve().parents[2] / "shared" / "corpus" / "books"
 KGPLUGIN = Path(sys.executable).with_name("kgplugin")
 A_CHILD = "SELECT ?child { ?child <https://schema.org/parent> ?parent } LIMIT 1"
@@ -44,9 +47,10 @@ class Cost(NamedTuple):
         return int([0, *re.findall(r"(\d+) facts?", self.said.replace(",", ""))][-1])
 
 
-def cost(*command):
+def cost(*command, **variables):
     began = time.perf_counter()
-    done = subprocess.run([sys.executable, "-Sc", MEASURE, *map(str, command)], capture_output=True, text=True)
+    measured = [sys.executable, "-Sc", MEASURE, *map(str, command)]
+    done = subprocess.run(measured, capture_output=True, text=True, env=os.environ | variables)
     status, seconds, megabytes = map(float, done.stdout.split())
     if status:
         raise SystemExit(f"{' '.join(map(str, command[:4]))} failed: {done.stderr}")
@@ -79,9 +83,9 @@ class Timings:
     def saved(self, pages, shape="family", **options):
         return invented.saved(self.folder, shape, pages, **options)
 
-    def load(self, *words):
+    def load(self, *words, **variables):
         self.last_store = Path(tempfile.mkdtemp(dir=self.folder))
-        return cost(KGPLUGIN, "load", *words, "--store", self.last_store)
+        return cost(KGPLUGIN, "load", *words, "--store", self.last_store, **variables)
 
     def stores(self):
         """The first file and the store of each size. The shelf is among them once it has been loaded."""
@@ -128,6 +132,13 @@ class Timings:
         last = cost(KGPLUGIN, "load", *files[:4], "--output", output)
         disk = sum(path.stat().st_size for path in output.iterdir()) / 1e6
         row("4 books to N-Quads files", "", f"{last.facts:,}", last, f"{last.wall:.1f} s", f"{disk:,.0f} MB")
+
+    def first(self):
+        table("the first load after an install", "cost", "wall, s")
+        for shape, pages in (("family", 1), ("family", self.pages), ("directory", 1), ("journal", 1)):
+            empty = tempfile.mkdtemp(dir=self.folder)
+            took = self.load(self.saved(pages, shape), "--shape", shape, NUMBA_CACHE_DIR=empty)
+            row(f"{shape}, {pages} page{'s' * (pages > 1)}", took, self.within(took.wall, FIRST_READING))
 
     def start(self):
         commands = {
@@ -259,7 +270,7 @@ class Timings:
 
 
 def main():
-    parts = ["start", "formats", "shapes", "awkward", "shelf", "library", "http", "commands"]
+    parts = ["first", "start", "formats", "shapes", "awkward", "shelf", "library", "http", "commands"]
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("parts", nargs="*", metavar="PART", help="all, by default")
     parser.add_argument("--quick", action="store_true")

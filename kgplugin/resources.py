@@ -1,6 +1,5 @@
 """Where the bundled data is: inside the package in a wheel, beside it in a checkout."""
 
-import hashlib
 import os
 from functools import cache
 from pathlib import Path
@@ -28,6 +27,8 @@ def user_readers() -> dict[str, Path]:
 @cache
 def release_digest() -> str:
     """Of the code, weights, shapes and languages that are installed. Any of them may change what is read of a file."""
+    import hashlib  # a query does without it
+
     digest = hashlib.sha256()
     for path in [*sorted(_PACKAGE.rglob("*.py")), *sorted(ONTOLOGIES.rglob("*.*")), *user_readers().values()]:
         digest.update(path.read_bytes() if path.is_file() else b"")

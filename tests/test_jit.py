@@ -33,3 +33,18 @@ def test_a_loop_is_cached_if_there_is_a_place_and_runs_if_there_is_none(tmp_path
     env |= {"HOME": str(tmp_path / "home"), "TMPDIR": str(tmp_path / "tmp")}
     assert subprocess.check_output([sys.executable, tmp_path / "loops.py"], env=env, text=True) == "41\n"
     assert [path.parent.name for path in tmp_path.rglob("*.nbi")] == ["__pycache__"] * 2 * writable
+
+
+@pytest.mark.skipif(os.cpu_count() == 1, reason="one core has no second process")
+def test_a_first_reading_compiles_each_kernel_once_and_the_decoders_in_another_process(tmp_path):
+    program = """
+from kgplugin import ListReader
+from kgplugin.lists.model.start_decoder import find_starts
+from kgplugin.lists.model.value_decoder import find_values
+
+first = ListReader.bundled("family").read("1. Andrew Tew, b. 1772; d. 1802.").records[0]
+print(first.fields[-1].path, len(find_starts.stats.cache_misses) + len(find_values.stats.cache_misses))
+"""
+    env = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}
+    assert subprocess.check_output([sys.executable, "-c", program], env=env, text=True) == "Death.Date 0\n"
+    assert len([*tmp_path.rglob("*.nbc")]) == len([*tmp_path.rglob("*.nbi")])

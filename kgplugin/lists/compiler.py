@@ -56,7 +56,21 @@ class _Translated(_OptimisedOnce):
         self._finalized = True
 
 
+class _Flags(compiler.Flags):
+    """Flags key the type of every operator. Numba lists all its options each time; here only those that are set."""
+
+    def __hash__(self) -> int:
+        return len(self._values)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Flags) and self._values == other._values
+
+
 class PlainCompiler(compiler.CompilerBase):
+    def __init__(self, *args: Any) -> None:
+        super().__init__(*args)
+        self.state.flags = _Flags(self.state.flags)
+
     def define_pipelines(self) -> list[Any]:
         state, pipeline = self.state, PassManager("plain loops")
         library = _Translated if state.flags.no_compile else _OptimisedOnce
@@ -75,6 +89,7 @@ def register_inlined(function: Any, options: Mapping[str, Any]) -> None:
     def translated(arguments: tuple[Any, ...]) -> Any:
         flags = cpu_target.options.parse_as_flags(compiler.Flags(), {**options, "nopython": True, "forceinline": True})
         flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
+        flags.nrt = False
         contexts = cpu_target.typing_context, cpu_target.target_context
         return compiler.compile_extra(*contexts, function, arguments, None, flags, {}, pipeline_class=PlainCompiler)
 

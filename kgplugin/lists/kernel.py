@@ -11,7 +11,7 @@ Array = Any
 """Its rows are read by column name inside kernels, which the stubs of NumPy do not describe."""
 Row = Any
 
-_OPTIONS = {"fastmath": True, "error_model": "numpy", "_nrt": False}
+_OPTIONS = {"fastmath": True, "error_model": "numpy"}
 
 
 def row_type(integers: str, reals: str = "") -> Any:
@@ -21,7 +21,7 @@ def row_type(integers: str, reals: str = "") -> Any:
 
 def kernel(function: Function) -> Function:
     """Compile a loop that Python calls. It may not allocate, which spares it Numba's reference counting."""
-    return jit(pipeline_class=PlainCompiler, **_OPTIONS)(function)
+    return jit(allocates=False, pipeline_class=PlainCompiler, **_OPTIONS)(function)
 
 
 def inlined(function: Function) -> Function:

@@ -17,7 +17,6 @@ from kgplugin.lists.adapting.induction import induce
 from kgplugin.lists.adapting.passages import Passage, passage_of
 from kgplugin.lists.adapting.self_training import self_train
 from kgplugin.lists.adapting.tidying import tidied
-from kgplugin.lists.any_list.reader import AnyListReader
 from kgplugin.lists.bundled.bundle import bundle
 from kgplugin.lists.kernel import Array
 from kgplugin.lists.label_questions import questions, weigh_unknown_cues
@@ -35,6 +34,7 @@ from kgplugin.records import Reading, Record, Span
 from kgplugin.shapes import Shape, load_shape
 
 if TYPE_CHECKING:
+    from kgplugin.lists.any_list.reader import AnyListReader
     from kgplugin.lists.regexes import RecordRegex
 
 TYPICAL = 600
@@ -76,7 +76,7 @@ class ListReader:
         examples = tidied(self.examples, self.shape)
         whole = Passage.of(text, words_of(text), [example for example in examples if example.document == document])
         others = [passage_of(example) for example in examples if example.document != document]
-        unaided = cache(lambda: AnyListReader([*others, whole], self.shape))
+        unaided = cache(lambda: _any_list_reader([*others, whole], self.shape))
         adapted = induce(others + whole.narrowed(), self.shape, whole.typical(TYPICAL), lambda: unaided().sureness)
         if adapted is None:
             return unaided().read() if examples else Reading(())
@@ -102,6 +102,12 @@ def tag(adapted: AdaptedWrapper, whole: Passage) -> tuple[TaggedText, Array]:
     predictions, places = adapted.decode(whole.words, constraints)
     weigh_unknown_cues(whole.words, constraints, predictions)
     return TaggedText(whole.text, whole.words, predictions, adapted, places), constraints
+
+
+def _any_list_reader(passages: list[Passage], shape: Shape | None) -> "AnyListReader":
+    from kgplugin.lists.any_list.reader import AnyListReader  # SciPy is slow to import
+
+    return AnyListReader(passages, shape)
 
 
 def _whole_paths(record: Record, text: str, shape: Shape) -> Record:
