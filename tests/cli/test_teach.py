@@ -125,7 +125,7 @@ def test_a_question_is_answered_by_a_new_field_and_is_not_asked_again(terminal):
     )
     said = terminal.teach(terminal.crew, "--shape", "crew", answers=[FIRST, *["s"] * 20]).stdout
     marks = regex.findall(r"(?s)\[\[(.*?)\]\]", said.partition("Kept:")[2])
-    skips = ["s"] * next(at for at, mark in enumerate(marks) if mark in ("d. 1802", "d. 1799"))
+    skips = ["s"] * next(at for at, mark in enumerate(marks) if mark in ("1802", "1799"))
     said = terminal.teach("crew.txt", answers=[*skips, "Died", "new Died", *["s"] * 20]).stdout
     assert "To add it, put `new` before your answer" in said
     assert f"[[{marks[len(skips)]}]]" not in said.partition("The shape has grown")[2]

@@ -19,7 +19,7 @@ CREW OF THE PETREL
 3. Silas Dunmore, aged 19, of Eastwick.
 4. Josiah Ash, aged 44, of Ashby; d. 1799.
 """
-DEATHS = ("d. 1802", "d. 1799")
+DEATHS = ("1802", "1799")
 
 
 class Book:

@@ -13,6 +13,7 @@ from kgplugin.lists.any_list.features import key_of
 from kgplugin.lists.any_list.labels import DELIMITER, FIELD, PROSE, UNKNOWN
 from kgplugin.lists.any_list.self_training import Problem, Tags
 from kgplugin.lists.kernel import Array
+from kgplugin.lists.tokens.cue_words import EVENT
 from kgplugin.lists.tokens.scanning import CAPITALISED, STOP
 
 LEAST_DOUBT = 0.015
@@ -65,6 +66,11 @@ def _untried(tags: Tags, words: Array, labelled: Array) -> Array:
     return untried
 
 
+def _is_cue(words: Array) -> Array:
+    """Such as the `d.` of `d. 1802`. A question starts after it, or a new field would take it in."""
+    return (words["role"] == EVENT) & (words["form"] < CAPITALISED) & (np.roll(words["form"], -1) >= CAPITALISED)
+
+
 def doubts(problem: Problem, tags: Tags, unsettled: Sequence[int] = ()) -> list[Doubt]:
     """The most useful first. `unsettled` are words that are in doubt however sure their tags are."""
     features, low = problem.features, problem.features.bounds[-2]
@@ -93,5 +99,6 @@ def doubts(problem: Problem, tags: Tags, unsettled: Sequence[int] = ()) -> list[
     ranked = np.argsort(-gains, kind="stable")[: np.count_nonzero(gains)]
     ranked = ranked[np.sort(np.unique(groups[ranked], return_index=True)[1])][:MOST]
     lasts = firsts + np.where(roles[firsts] == FIELD, sizes, np.minimum(sizes, LONGEST)) - 1
+    firsts = firsts + (np.isin(roles, (DELIMITER, UNKNOWN)) & _is_cue(words))[firsts] * (sizes > 1)
     reaches = np.bincount(groups, weights > 0)[groups].astype(int)
     return [Doubt(*row) for row in np.column_stack((firsts, lasts, reaches))[ranked].tolist()]
