@@ -42,7 +42,8 @@ def _could_start(words: Array, at: int, state: Row, run_in: bool) -> bool:
     if (word.sequence and (CAPITALISED <= after.form <= INITIAL or after.sequence)) or (run_in and parted):
         return True
     named = CAPITALISED <= word.form <= INITIAL or word.form == MIXED
-    if named and (listing or word.mark in (SEMICOLON, LONG_DASH) or state.seen & event_bit(words[at + word.next])):
+    following = words[min(at + word.next, len(words) - 1)]  # a sample of the text may end inside a unit
+    if named and (listing or word.mark in (SEMICOLON, LONG_DASH) or state.seen & event_bit(following)):
         return True
     for other in range(at, min(at + 4, len(words)) if word.mark >= SHORT_STOP else at):
         if words[other].role == LEAD or words[other].cue == _CHILD:
