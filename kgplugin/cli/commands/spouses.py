@@ -1,7 +1,6 @@
 import click
 
 from kgplugin.cli.options import store_option
-from kgplugin.cli.tables import write_table
 
 
 @click.command()
@@ -9,6 +8,7 @@ from kgplugin.cli.tables import write_table
 @store_option
 def spouses(person: str, store: str) -> None:
     """List who married into a family: the spouses of a person and of their descendants, by surname."""
+    from kgplugin.cli.tables import write_table
     from kgplugin.kin import married_in
     from kgplugin.kin.tree import WEDDING
     from kgplugin.kin.wording import event_of, with_years
