@@ -2,6 +2,7 @@
 
     python benchmarks/linkage.py twins [--errors] [--together]
     python benchmarks/linkage.py scale [--observations 200000] [--store DIR]
+    python benchmarks/linkage.py shelves [--store DIR] [--copies 10] [--shelf names|noise|years]...
 
 twins: each book and its twin are loaded into one store by the bundled reader, and linked. The two texts are aligned
 character by character, and two observations are truly one where a name of one stands where a name of the other does
@@ -11,32 +12,42 @@ misses too.
 
 scale: families that hand down their names, bury children and name the next one after them, seen by one to three books
 with gaps and misprints. `kgplugin link` runs twice, since replacing a graph costs more than writing it.
+
+shelves: the CPU time of `kgplugin link` on ten copies each of three real books. Each copy has other names and dates, so
+that the books are different; or other years; or a little OCR noise. The largest is then added once more and linked,
+and the time and the graph are compared with those of linking all the books at once.
 """
 
 import argparse
 import json
 import os
 import random
+import re
+import shutil
 import subprocess
 import sys
 import tempfile
 import time
 from bisect import bisect_right
 from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from itertools import accumulate, combinations
+from itertools import accumulate, combinations, product
 from pathlib import Path
 
 import pyoxigraph as ox
 from rapidfuzz.distance import Levenshtein
 
-from kgplugin import KnowledgeGraph
-from kgplugin.languages import classed
+from kgplugin import Document, KnowledgeGraph
+from kgplugin.languages import classed, listed, plain, vocabularies
 from kgplugin.linkage import link
 from kgplugin.shapes.vocabulary import PICO, PROV, SDO, TYPE
+from kgplugin.store.links.cache import clear_cache
 
 FAMILIES = Path(__file__).resolve().parents[2] / "shared" / "corpus" / "families"
 BOOKS = ("auburn", "ely", "franssen", "horton", "stephens")
+SHELVED = ("horton", "franssen", "stephens")
+MISREAD, NOISE = dict(zip("ceilnuhbm13568", "ecliunbhn78683", strict=True)), 0.005
 
 Spans = list[tuple[int, int, str]]
 
@@ -216,16 +227,21 @@ def invent(store: Path, observations: int) -> None:
     database.flush()
 
 
+def link_command(store: Path) -> tuple[float, float]:
+    """Its seconds of CPU, and its peak memory in GB."""
+    process = subprocess.Popen([Path(sys.executable).with_name("kgplugin"), "link", "--store", store])
+    _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        sys.exit("link failed")
+    return usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 2**20
+
+
 def scale(observations: int, store: Path) -> None:
     if not store.exists():
         invent(store, observations)
     for run in ("first run", "second run"):
         started = time.perf_counter()
-        process = subprocess.Popen([Path(sys.executable).with_name("kgplugin"), "link", "--store", store])
-        _, status, usage = os.wait4(process.pid, 0)
-        if status:
-            sys.exit("link failed")
-        cpu, peak = usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 2**20
+        cpu, peak = link_command(store)
         print(f"{run}: {time.perf_counter() - started:.0f} s, {cpu:.0f} s of CPU, {peak:.2f} GB", flush=True)
     print("precision {:.4f}, recall {:.4f}".format(*accuracy(KnowledgeGraph(store))))
 
@@ -241,16 +257,88 @@ def accuracy(kg: KnowledgeGraph) -> tuple[float, float]:
     return sum(found) / len(found), sum(found) / true
 
 
+def with_other_years(text: str, copy: int) -> str:
+    return re.sub(r"\b1[5-9]\d\d\b", lambda year: str(int(year[0]) - copy), text)
+
+
+def with_other_names(text: str, copy: int) -> str:
+    """Given names change places within each sex. Any other word that is always capitalised gets other letters."""
+    draw, known, words = random.Random(copy), classed("names", "given"), set(re.findall("[A-Za-z]{3,}", text))
+    names = sorted({word.lower() for word in words} - words - listed("dates", "months"))
+    others = {}
+    for sex in ("Male", "Female"):
+        givens = [name for name in names if known.get(name) == sex]
+        others |= zip(givens, draw.sample(givens, len(givens)), strict=True)
+    letters = {
+        a: b for some in ("aeiou", "bdgklmnprst") for a, b in zip(some, draw.sample(some, len(some)), strict=True)
+    }
+    cued = {plain(word) for entries in vocabularies().values() for entry in entries for word in entry.words}
+    others |= {name: name.translate(str.maketrans(letters)) for name in names if name not in cued and name[4:]}
+
+    def renamed(word: re.Match[str]) -> str:
+        other = others.get(word[0].lower())
+        return word[0] if not other else other.upper() if word[0].isupper() else other.title()
+
+    return with_other_years(re.sub("[A-Za-z]{3,}", renamed, text), 3 * copy) if copy else text
+
+
+def with_noise(text: str, copy: int) -> str:
+    draw = random.Random(copy)
+    return "".join(MISREAD[char] if char in MISREAD and draw.random() < NOISE else char for char in text)
+
+
+SHELVES = {"names": with_other_names, "noise": with_noise, "years": with_other_years}
+
+
+def shelved(store: Path, change: Callable[[str, int], str], books: Iterable[tuple[int, str]]) -> None:
+    with KnowledgeGraph(store) as kg:
+        for copy, book in books:
+            text = change((FAMILIES.with_name("books") / f"{book}.txt").read_text("utf-8"), copy)
+            kg.load(Document(text, f"{copy}-{book}.txt"), graph=f"https://example.org/{copy}/{book}")
+
+
+def linked(store: Path, cache: bool) -> tuple[float, set[bytes]]:
+    """The command's seconds of CPU, and the links and people that it leaves."""
+    with KnowledgeGraph(store) as kg:
+        if not cache:
+            clear_cache(kg.backend)
+        seconds, _ = link_command(store)
+        lines = kg.backend.nquads(f"{kg.base}graph/links").splitlines()
+    return seconds, {line for line in lines if b"startedAtTime" not in line}
+
+
+def shelves(folder: Path, copies: int, names: list[str]) -> None:
+    print("shelf", "all", "beside the first", "one more", "all with it", "ratio", "quads that differ", sep="\t")
+    first = 0.0
+    for name in names:
+        if not (kept := folder / f"{name}-{copies}.kg").exists():
+            shelved(kept, SHELVES[name], product(range(copies), SHELVED))
+        with tempfile.TemporaryDirectory() as scratch:
+            store, again = Path(shutil.copytree(kept, Path(scratch, "store"))), Path(scratch, "again")
+            seconds, _ = linked(store, cache=False)
+            first = first or seconds
+            print(name, f"{seconds:.1f}", f"{seconds / first:.2f}", sep="\t", end="\t", flush=True)
+            shelved(store, SHELVES[name], [(copies, SHELVED[0])])
+            shutil.copytree(store, again)
+            (more, stepwise), (whole, at_once) = linked(store, cache=True), linked(again, cache=False)
+            print(f"{more:.1f}", f"{whole:.1f}", f"{more / whole:.2f}", len(stepwise ^ at_once), sep="\t", flush=True)
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("measure", choices=["twins", "scale"])
+    parser.add_argument("measure", choices=["twins", "scale", "shelves"])
     parser.add_argument("--errors", action="store_true", help="list the wrong and the missed links")
     parser.add_argument("--together", action="store_true", help="all the books in one store")
     parser.add_argument("--observations", type=int, default=200_000)
-    parser.add_argument("--store", type=Path, help="keep the invented people here, or use those that are")
+    parser.add_argument("--store", type=Path, help="keep the stores here, or use those that are")
+    parser.add_argument("--copies", type=int, default=10)
+    parser.add_argument("--shelf", action="append", choices=SHELVES, help="by default, each")
     options = parser.parse_args()
     if options.measure == "twins":
         twins(options.errors, options.together)
     else:
         with tempfile.TemporaryDirectory() as folder:
-            scale(options.observations, options.store or Path(folder) / "invented.kg")
+            if options.measure == "scale":
+                scale(options.observations, options.store or Path(folder) / "invented.kg")
+            else:
+                shelves(options.store or Path(folder), options.copies, options.shelf or [*SHELVES])

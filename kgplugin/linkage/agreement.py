@@ -1,4 +1,4 @@
-"""How far the names of two observations, and of their relatives, agree. Splink calls these from its SQL."""
+"""How far the names of two observations, and of their relatives, agree."""
 
 from itertools import product
 

@@ -6,11 +6,13 @@ large store compares those who share something rare, and the work grows only as 
 """
 
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from pathlib import Path
 
 import duckdb
 import numpy as np
 import pyarrow as pa
+from numpy.typing import NDArray
 
 from kgplugin.linkage.observations import Observation
 
@@ -23,22 +25,21 @@ LARGEST = 1000
 Key = tuple[object, ...]
 
 
-def candidates(connection: duckdb.DuckDBPyConnection, observations: Sequence[Observation]) -> pa.Table:
+def candidates(connection: duckdb.DuckDBPyConnection, observations: Sequence[Observation]) -> list[NDArray[np.int32]]:
     """Two columns of indexes, the lesser first. The people of one book are not compared with each other."""
-    rows = (
-        (hash(key), person.index, person.part if person.in_book else -1 - person.index, specific)
-        for person in observations
-        for specific, keys in enumerate((_broad(person), _specific(person)))
-        for key in set(keys)
-        if None not in key
-    )
-    keys = np.fromiter(rows, [("key", "i8"), ("id", "i4"), ("book", "i4"), ("specific", "?")])
-    connection.register("keys", pa.table({name: keys[name].copy() for name in ("key", "id", "book", "specific")}))
+    books = np.array([person.part if person.in_book else -1 - person.index for person in observations], np.int32)
+    tables = []
+    for keys_of in (_broad, _specific):
+        keys = [{hash(key) for key in keys_of(person) if None not in key} for person in observations]
+        ids = np.repeat(np.arange(len(observations), dtype=np.int32), [*map(len, keys)])
+        columns = {"key": np.fromiter(chain.from_iterable(keys), np.int64, len(ids)), "id": ids, "book": books[ids]}
+        tables.append(pa.table(columns | {"specific": np.full(len(ids), keys_of is _specific)}))
+    connection.register("keys", pa.concat_tables(tables))
     limits = {"budget": LEAST_BUDGET + PAIRS_EACH * len(observations), "neighbours": NEIGHBOURS, "largest": LARGEST}
     query = Path(__file__).with_name("blocking.sql").read_text("utf-8")
-    pairs = connection.sql(query, params=limits).to_arrow_table()
+    pairs = connection.sql(query, params=limits).fetchnumpy()
     connection.unregister("keys")
-    return pairs
+    return [np.asarray(column) for column in pairs.values()]
 
 
 def _given(person: Observation | None) -> str | None:
@@ -47,27 +48,35 @@ def _given(person: Observation | None) -> str | None:
 
 def _specific(person: Observation) -> Iterator[Key]:
     """Few people share one of these, unless they are one person."""
-    given = _given(person)
-    for surname in (*person.surnames[:2], *person.married[:2]):
+    given, father, mother = _given(person), _given(person.father), _given(person.mother)
+    for surname in person.surnames[:2] + person.married[:2]:
         yield "born", given, surname, person.birth and person.birth.year
         yield "died", given, surname, person.death and person.death.year
-        yield "parents", given, surname, _given(person.father), _given(person.mother)
-        yield from (("couple", given, surname, _given(partner)) for partner in person.partners[:3])
+        yield "parents", given, surname, father, mother
+        for partner in person.partners[:3]:
+            yield "couple", given, surname, _given(partner)
     yield "birthday", given, person.birth[:3] if person.birth and person.birth.day else None
 
 
 def _broad(person: Observation) -> Iterator[Key]:
     """Each leaves out something that may be misread or missing."""
-    given, year = _given(person), person.birth and person.birth.year
-    days = [period[:3] for period in (person.birth, person.death, person.marriage) if period and period.day]
-    yield from (("given", words[0]) for words in person.givens[:3])
-    yield from (("day", day) for day in days)
+    given, year, father = _given(person), person.birth and person.birth.year, _given(person.father)
+    surnames = person.surnames[:2] + person.married[:2]
     yield "given, year", given, year
-    yield "given, parents", given, _given(person.father), _given(person.mother)
-    for surname in (*person.surnames[:2], *person.married[:2]):
+    yield "given, parents", given, father, _given(person.mother)
+    for words in person.givens[:3]:
+        yield "given", words[0]
+        for surname in surnames:
+            yield "name", words[0], surname
+    for period in (person.birth, person.death, person.marriage):
+        if period and period.day:
+            yield "day", period[:3]
+            for surname in surnames:
+                yield "surname, day", surname, period[:3]
+    for surname in surnames:
         yield "surname", surname
-        yield "surname, year", surname, year
-        yield from (("name", words[0], surname) for words in person.givens[:3])
-        yield from (("surname, day", surname, day) for day in days)
-        yield "name, father", given, surname, _given(person.father)
-        yield from (("name, time", given, surname, (year + shift) // 8) for shift in (0, 4) if year)
+        yield "name, father", given, surname, father
+        if year:
+            yield "surname, year", surname, year
+            yield "name, time", given, surname, year // 8
+            yield "name, time", given, surname, (year + 4) // 8

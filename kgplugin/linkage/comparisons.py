@@ -19,7 +19,7 @@ class Level(NamedTuple):
     """SQL over the columns of the two observations. The first level that holds is taken."""
     m: float
     u: float | str
-    """Or the column that says how common the value is."""
+    """Or the column of shares that says how common the name is."""
     s: float | None = None
     """None where siblings agree as often as one person does."""
 
@@ -31,7 +31,7 @@ class Comparison(NamedTuple):
 
 
 ELSE = "ELSE"
-FUNCTIONS: dict[str, Callable[[Observation, Observation], Fit]] = {
+FITS: dict[str, Callable[[Observation, Observation], Fit]] = {
     f"fit_{function.__name__}": function
     for function in (
         agreement.first_name,
@@ -42,6 +42,7 @@ FUNCTIONS: dict[str, Callable[[Observation, Observation], Fit]] = {
         agreement.spouse,
     )
 }
+"""The columns that a pair has, besides those of its two observations."""
 
 
 def _missing(column: str) -> str:
@@ -51,13 +52,11 @@ def _missing(column: str) -> str:
 def _names(
     name: str, column: str, *levels: tuple[str, tuple[Fit, ...], float, float | str, float | None]
 ) -> Comparison:
-    """The last level is whatever is left, so the commonest outcomes stand first and cost one call."""
-
     def among(*fits: Fit) -> str:
-        return f"fit_{name}(unique_id_l, unique_id_r) IN ({', '.join(str(fit.value) for fit in fits)})"
+        return f"fit_{name} IN ({', '.join(str(fit.value) for fit in fits)})"
 
     made = [Level(label, among(*fits), *chances) for label, fits, *chances in levels]  # type: ignore[arg-type]
-    return Comparison(name, _missing(column), (*made, Level("", ELSE, 1, 1)))
+    return Comparison(name, f"NOT (has_{column}_l AND has_{column}_r)", (*made, Level("", ELSE, 1, 1)))
 
 
 def _date(name: str, another: float) -> Comparison:
@@ -101,7 +100,7 @@ def _place(name: str) -> Comparison:
 COMPARISONS = (
     _names(
         "first_name",
-        "given_share",
+        "given",
         ("same", (Fit.SAME,), 0.85, "given_share", 0.004),
         ("differs", (Fit.DIFFERENT,), 0.002, 0.9, 0.95),
         ("alike", (Fit.ALIKE,), 0.25, "given_share", 0.003),
@@ -112,14 +111,14 @@ COMPARISONS = (
     ),
     _names(
         "second_names",
-        "has_second_name",
+        "second_name",
         ("differ", (Fit.DIFFERENT,), 0.02, 0.85, 0.9),
         ("agree", (Fit.SAME, Fit.ALIKE, Fit.GARBLED), 0.85, 0.04, 0.06),
         ("same initial", (Fit.INITIAL,), 0.85, 0.1, 0.1),
     ),
     _names(
         "surname",
-        "surname_share",
+        "surname",
         ("same", (Fit.SAME,), 0.85, "surname_share", None),
         ("differs", (Fit.DIFFERENT,), 0.01, 0.9, None),
         ("alike", (Fit.ALIKE,), 0.25, "surname_share", None),
@@ -147,14 +146,14 @@ COMPARISONS = (
     _equal("child_number", 0.75, 0.15, 0.1),
     _names(
         "father",
-        "father_share",
+        "father",
         ("differs", (Fit.DIFFERENT,), 0.015, 0.9, None),
         ("same name", (Fit.SAME,), 0.9, "father_share", None),
         ("similar name", (Fit.INITIAL,), 0.1, 0.05, None),
     ),
     _names(
         "mother",
-        "mother_share",
+        "mother",
         ("differs", (Fit.DIFFERENT,), 0.03, 0.9, 0.12),
         ("same whole name", (Fit.WHOLE,), 0.85, "mother_whole_share", None),
         ("same given name", (Fit.SAME,), 0.9, "mother_share", None),
@@ -162,7 +161,7 @@ COMPARISONS = (
     ),
     _names(
         "spouse",
-        "spouse_share",
+        "spouse",
         ("differs", (Fit.DIFFERENT,), 0.1, 0.9, 0.9),
         ("same whole name", (Fit.WHOLE,), 0.8, "spouse_whole_share", 0.01),
         ("same given name", (Fit.SAME,), 0.8, "spouse_share", 0.06),

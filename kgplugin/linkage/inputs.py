@@ -1,5 +1,6 @@
 """What is to be linked: named graphs, RDF files, and what a user's CONSTRUCT makes of them."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -8,7 +9,8 @@ import pyoxigraph as ox
 
 from kgplugin.documents import read_text
 from kgplugin.errors import InputError
-from kgplugin.linkage.observations import Part
+from kgplugin.facts import document_of
+from kgplugin.linkage.observations import Observation, Part, people_of
 from kgplugin.shapes.vocabulary import is_iri
 from kgplugin.store.backends.backend import OWN
 from kgplugin.store.links import LINKER, has_people
@@ -17,6 +19,7 @@ from kgplugin.store.querying.tokens import form
 from kgplugin.store.triple_store import TripleStore
 
 if TYPE_CHECKING:
+    from kgplugin.linkage.cache import Cache
     from kgplugin.store import KnowledgeGraph
 
 
@@ -26,7 +29,6 @@ class Inputs:
     ) -> None:
         self._kg = kg
         entries = kg.graphs()
-        self._books = {entry.graph for entry in entries if entry.document}
         derived = {entry.graph for entry in entries if entry.made_by == LINKER}
         if target not in derived and (target.startswith(OWN) or kg.has_graph(target)):
             raise InputError(f"{target}: not a graph of links, so it is left alone: choose another name")
@@ -47,11 +49,38 @@ class Inputs:
         """What no graph of the store has. It is written with the links, which would otherwise point at nothing."""
         return [triple for triples in self._outside for triple in triples]
 
-    def parts(self) -> Iterator[Part]:
-        for graph in self._graphs:
-            if has_people(self._kg.backend, graph):
-                yield Part(self._kg.triples(graph), graph in self._books)
-        yield from (Part(triples, False) for triples in self._outside)
+    def people(self, cache: "Cache") -> list[Observation]:
+        """A book is read by itself, or taken from the cache, unless another part speaks of its people."""
+        kg = self._kg
+        books = {entry.graph: entry for entry in kg.graphs() if entry.document}
+        graphs = [graph for graph in self._graphs if has_people(kg.backend, graph)]
+        mentions = Counter(books[graph].document for graph in graphs if graph in books)
+
+        def noted(triples: Iterable[ox.Triple]) -> Iterator[ox.Triple]:
+            for triple in triples:
+                for term in (triple.subject, triple.object):
+                    if isinstance(term, ox.NamedNode) and (document := document_of(term.value)):
+                        mentions[document] += 1
+                yield triple
+
+        def sharing() -> list[int]:
+            return [at for at, graph in enumerate(graphs) if graph not in books or mentions[books[graph].document] > 1]
+
+        def parts(numbers: list[int]) -> Iterator[Part]:
+            for number in numbers:
+                triples, is_book = kg.triples(graphs[number]), graphs[number] in books
+                yield Part(number, triples if is_book else noted(triples), is_book)
+            yield from (Part(number, noted(some), False) for number, some in enumerate(self._outside, len(graphs)))
+
+        people = people_of(parts(together := sharing()))
+        if sharing() != together:  # the reading has shown which books must be among them
+            people = people_of(parts(together := sharing()))
+        for number in sorted(set(range(len(graphs))) - set(together)):
+            entry = books[graphs[number]]
+            if (book := cache.book(entry, number)) is None:
+                cache.add_book(entry, book := people_of([Part(number, kg.triples(entry.graph), True)]))
+            people += book
+        return people
 
     def _add(self, source: str) -> None:
         path = Path(source)

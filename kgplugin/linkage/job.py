@@ -1,15 +1,17 @@
 """One run of linkage: read the observations, match them, and replace the graph of links."""
 
 from collections.abc import Container, Iterable
+from contextlib import closing
 from datetime import UTC, datetime
 from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from kgplugin.errors import InputError, KgpluginError
+from kgplugin.garbage_collection import without_collecting
 from kgplugin.linkage.graph import nquads_of
 from kgplugin.linkage.inputs import Inputs
-from kgplugin.linkage.observations import observations_of
+from kgplugin.linkage.observations import indexed
 from kgplugin.linkage.people import Decision
 from kgplugin.store.links import LINKER
 from kgplugin.store.querying.terms import checked_iri
@@ -37,10 +39,11 @@ class LinkReport(NamedTuple):
 
 
 def require_extra() -> None:
-    if not find_spec("splink") or not find_spec("duckdb"):
-        raise KgpluginError("linking needs Splink and DuckDB: pip install 'kgplugin[link]'")
+    if not find_spec("duckdb"):
+        raise KgpluginError("linking needs DuckDB: pip install 'kgplugin[link]'")
 
 
+@without_collecting()
 def link(
     kg: "KnowledgeGraph",
     sources: Iterable[str | Path] | str | Path = (),
@@ -57,13 +60,15 @@ def link(
     observations. The store keeps them, and every later run obeys them.
     """
     require_extra()
+    from kgplugin.linkage.cache import Cache
     from kgplugin.linkage.matching import Matching
+    from kgplugin.linkage.scoring import Scorer
 
     if not 0.5 <= threshold <= 1:
         raise InputError(f"the threshold is a probability from 0.5 to 1, not {threshold}")
     started, graph = datetime.now(UTC), checked_iri(graph or f"{kg.base}graph/links").value
     inputs = Inputs(kg, [sources] if isinstance(sources, str | Path) else sources, construct, graph)
-    observations, unnamed = observations_of(inputs.parts())
+    observations, unnamed = indexed(inputs.people(cache := Cache(kg.backend)))
     if not observations:
         why = (
             "its observations are blank nodes, and a link needs IRIs" if unnamed else "no pico:PersonObservation found"
@@ -73,7 +78,7 @@ def link(
     said = [(kind, pair) for kind, pairs in (("same", same), ("different", different)) for pair in pairs]
     _keep(kg, said, by_iri)
     if any(by_iri[one].shares_book(by_iri[other]) for _, (one, other) in said):  # the store has rewritten that book
-        observations, unnamed = observations_of(inputs.parts())
+        observations, unnamed = indexed(inputs.people(cache := Cache(kg.backend)))
         by_iri = {observation.iri: observation for observation in observations}
 
     kept = [correction for correction in kg.corrections() if correction.kind in ("same", "different")]
@@ -83,7 +88,9 @@ def link(
         if len(by_iri.keys() & ruling.subjects) == 2
     ]
     matching = Matching(observations, decisions, threshold)
-    links, people = matching.run(), matching.people.joined()
+    with closing(Scorer(observations, cache.levels())) as scorer:
+        links, people = matching.run(scorer), matching.people.joined()
+    cache.save(scorer.comparer.asked, len(observations))
     kg.put_graph(graph, nquads_of(graph, kg.base, links, people, inputs.brought, started), LINKER)
 
     ignored = {decision.id: "later ones contradict it" for decision in matching.people.overruled}

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from operator import attrgetter
 from statistics import median_low
 from typing import NamedTuple
 
@@ -43,6 +44,7 @@ Node = dict[str, tuple[str, ...]]
 
 
 class Part(NamedTuple):
+    number: int
     triples: Iterable[ox.Triple]
     is_book: bool
     """Loaded by kgplugin, which has already joined the mentions of each person in it."""
@@ -96,12 +98,12 @@ class Observation:
         return f"<{self.iri}>"
 
 
-def observations_of(parts: Iterable[Part]) -> tuple[list[Observation], int]:
-    """In the order of their IRIs, and how many more are blank nodes. Those count only as someone's relatives."""
+def people_of(parts: Iterable[Part]) -> list[Observation]:
+    """The observations, and those of their relatives that are none, and so are in no part. None has an index yet."""
     nodes: dict[str, Node] = defaultdict(dict)
     found: dict[str, Observation] = {}
     texts: dict[str, str] = {}
-    for number, part in enumerate(parts):
+    for part in parts:
         spans = []
         for subject, predicate, value in part.triples:
             if (term := _READ.get(predicate.value)) == "names":
@@ -109,16 +111,12 @@ def observations_of(parts: Iterable[Part]) -> tuple[list[Observation], int]:
             elif term and not isinstance(value, ox.Triple):
                 key, text = _key(subject), _key(value)
                 if text == f"{PICO}PersonObservation" and term == "type" and key not in found:
-                    found[key] = Observation(key, part=number, in_book=part.is_book)
+                    found[key] = Observation(key, part=part.number, in_book=part.is_book)
                 node = nodes[key]
                 node[term] = (*node.get(term, ()), texts.setdefault(text, text))
         named = [found[iri] for _, iri in sorted(span for span in spans if span[0]) if iri in found]
         for place, person in enumerate(named):
             person.named, person.mentions = named, (*person.mentions, place)
-    observations = [found[iri] for iri in sorted(found) if not iri.startswith("_:")]
-    unnamed = len(found) - len(observations)
-    for index, person in enumerate(observations):
-        person.index = index
     _relate(found, nodes)
     for person in found.values():
         _describe(person, nodes)
@@ -127,7 +125,16 @@ def observations_of(parts: Iterable[Part]) -> tuple[list[Observation], int]:
     for person in found.values():
         _settle_surnames(person)
         _place_in_time(person)
-    return observations, unnamed
+    return [*found.values()]
+
+
+def indexed(people: Iterable[Observation]) -> tuple[list[Observation], int]:
+    """The observations in the order of their IRIs, and how many more are blank nodes, which serve only as relatives."""
+    found = [person for person in people if person.part >= 0]
+    observations = sorted((seen for seen in found if not seen.iri.startswith("_:")), key=attrgetter("iri"))
+    for index, person in enumerate(observations):
+        person.index = index
+    return observations, len(found) - len(observations)
 
 
 def _key(term: object) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from itertools import product
+from operator import attrgetter
 from typing import NamedTuple
 
 from kgplugin.linkage.observations import Observation
@@ -29,45 +30,66 @@ class Tie(NamedTuple):
     """The comparisons that say nothing more, once this is known."""
 
 
+def surroundings(person: Observation) -> list[Observation]:
+    """All who may have a tie that rests on a link of this one."""
+    near = [*person.children, *person.parents, *person.spouses]
+    near += [parent for child in person.children for parent in child.parents if parent is not person]
+    for place in person.mentions:
+        near += _before(person.named, place)
+        near += _after(person.named, place)
+    return near
+
+
 def _by_kin(evidence: str, way: str, back: str, prior: float, against_sibling: float, *counted: str) -> Tie:
+    forth, behind = attrgetter(way), attrgetter(back)
+
+    def around(one: Observation, other: Observation) -> Iterator[Two]:
+        return product(behind(one)[:MOST], behind(other)[:MOST])
+
     def rests_on(one: Observation, other: Observation, people: People) -> Observation | None:
-        return _linked(_relatives(one, other, way), people)
+        return people.first_among(forth(one)[:MOST], forth(other)[:MOST])
 
-    return Tie(evidence, lambda one, other: _relatives(one, other, back), rests_on, prior, against_sibling, counted)
-
-
-def _relatives(one: Observation, other: Observation, way: str) -> Iterator[Two]:
-    return product(getattr(one, way)[:MOST], getattr(other, way)[:MOST])
-
-
-def _linked(pairs: Iterator[Two], people: People) -> Observation | None:
-    return next((first for first, second in pairs if people.same(first, second)), None)
-
-
-def _mentions(one: Observation, other: Observation) -> Iterator[tuple[Iterator[Two], Iterator[Two]]]:
-    """For each two mentions, the names before them and the names after them, in step."""
-    for here, there in product(one.mentions[:MOST], other.mentions[:MOST]):
-        before = zip(_before(one.named, here), _before(other.named, there), strict=False)
-        after = zip(one.named[here + 1 : here + 1 + REACH], other.named[there + 1 : there + 1 + REACH], strict=False)
-        yield before, after
+    return Tie(evidence, around, rests_on, prior, against_sibling, counted)
 
 
 def _before(named: Sequence[Observation], place: int) -> Sequence[Observation]:
     return named[max(0, place - REACH) : place][::-1]
 
 
+def _after(named: Sequence[Observation], place: int) -> Sequence[Observation]:
+    return named[place + 1 : place + 1 + REACH]
+
+
 def _neighbours(one: Observation, other: Observation) -> Iterator[Two]:
     if len(one.mentions) == 1 or len(other.mentions) == 1:
-        for before, after in _mentions(one, other):
-            yield from (*before, *after)
+        for here, there in product(one.mentions[:MOST], other.mentions[:MOST]):
+            yield from zip(_before(one.named, here), _before(other.named, there), strict=False)
+            yield from zip(_after(one.named, here), _after(other.named, there), strict=False)
 
 
 def _between_linked(one: Observation, other: Observation, people: People) -> Observation | None:
-    def anchor(side: Iterator[Two]) -> Observation | None:
-        """Not a parent who is named on every line, and so marks no place."""
-        return _linked((two for two in side if all(len(person.mentions) <= SELDOM for person in two)), people)
+    ours, theirs = one.named, other.named
+    for here in one.mentions[:MOST]:
+        for there in other.mentions[:MOST]:
+            if _anchor(ours, here, theirs, there, -1, people) and (
+                after := _anchor(ours, here, theirs, there, 1, people)
+            ):
+                return after
+    return None
 
-    return next(filter(None, (anchor(before) and anchor(after) for before, after in _mentions(one, other))), None)
+
+def _anchor(
+    ours: Sequence[Observation], here: int, theirs: Sequence[Observation], there: int, step: int, people: People
+) -> Observation | None:
+    """The nearest who is linked, in step in both texts. Not a parent who is named on every line, and marks no place."""
+    for _ in range(REACH):
+        here, there = here + step, there + step
+        if not (0 <= here < len(ours) and 0 <= there < len(theirs)):
+            break
+        first, second = ours[here], theirs[there]
+        if people.same(first, second) and len(first.mentions) <= SELDOM and len(second.mentions) <= SELDOM:
+            return first
+    return None
 
 
 CHILD = _by_kin("a child is linked", "children", "parents", 2, 4)

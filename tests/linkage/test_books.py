@@ -56,11 +56,11 @@ def test_two_pages_and_a_decision_that_outlives_a_reload(kgplugin, tmp_path):
 
 
 def test_without_the_extra_there_is_one_message(tmp_path):
-    script = "import sys; sys.modules['splink'] = sys.modules['duckdb'] = None; from kgplugin.cli import main; main()"
+    script = "import sys; sys.modules['duckdb'] = None; from kgplugin.cli import main; main()"
     done = subprocess.run([sys.executable, "-c", script, "link"], capture_output=True, text=True, cwd=tmp_path)
     assert (done.returncode, done.stderr) == (
         1,
-        "Error: linking needs Splink and DuckDB: pip install 'kgplugin[link]'\n",
+        "Error: linking needs DuckDB: pip install 'kgplugin[link]'\n",
     )
 
 

@@ -1,6 +1,9 @@
+import gc
+
 import click
 
 from kgplugin.cli.options import store_option
+from kgplugin.garbage_collection import without_collecting
 
 Pairs = tuple[tuple[str, str], ...]
 
@@ -30,10 +33,11 @@ def link(
     from kgplugin.store import KnowledgeGraph
 
     linkage.require_extra()
-    with KnowledgeGraph(store, create=bool(sources)) as kg:
+    with KnowledgeGraph(store, create=bool(sources)) as kg, without_collecting():
         report = linkage.link(
             kg, sources, construct=construct, graph=graph, threshold=threshold, same=same, different=different
         )
+        gc.freeze()  # the process ends next, and need not first walk through every observation to free it
     click.echo(str(report), err=True)
     for name, count in (("links", report.links), ("possible-links", report.possible)):
         if count:

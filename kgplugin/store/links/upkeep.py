@@ -21,6 +21,7 @@ from kgplugin.store.backends.changes import Change
 from kgplugin.store.catalogue.corrections import OF_PEOPLE, kept_corrections
 from kgplugin.store.catalogue.entries import Catalogue, Entry
 from kgplugin.store.catalogue.nodes import CORRECTIONS, STATE, digest, node_of, now
+from kgplugin.store.links.cache import clear_cache
 from kgplugin.store.links.fingerprints import Fingerprints, fingerprints_of, successors
 from kgplugin.store.links.graph import Link, LinkGraph
 
@@ -49,6 +50,8 @@ class Revision:
 
 def with_links_revised(backend: Backend, change: Change) -> Change:
     """Add what follows for the links from a change that is about to be committed, under the store's lock."""
+    for graph in [graph for graph, nquads in change.graphs.items() if not nquads]:
+        clear_cache(backend, graph)
     if not (entries := [entry for entry in _link_graphs(backend) if entry.graph not in change.graphs]):
         return change
     before: Fingerprints = {}
