@@ -5,8 +5,10 @@ so fields and records are named tuples, which cost a third as much to build as f
 """
 
 import re
-from collections.abc import Iterable, Mapping
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import repeat
 from typing import Any, NamedTuple
 
@@ -14,6 +16,12 @@ Span = tuple[int, int]
 
 SURE = 0.7
 """The least confidence at which a field is asserted."""
+
+
+def starts_near(spans: Iterable[Span], starts: Sequence[int]) -> Iterator[int]:
+    """Of the sorted starts of some records, those of the ones that may overlap a span."""
+    for start, end in spans:
+        yield from starts[max(0, bisect_right(starts, start) - 1) : bisect_left(starts, end)]
 
 
 def unindexed(path: str) -> str:
@@ -173,13 +181,29 @@ class Reading:
 
     def sure(self, least: float = SURE) -> tuple[Record, ...]:
         """The records with only the fields and parents that are sure enough to assert, if they have a field."""
-        kept = [(record, fields) for record in self.records if (fields := _sure(record, least))]
-        starts = {record.start for record, _ in kept}
+        kept = [sure for record in self.records if (sure := _sure(record, least)).fields]
+        starts = {record.start for record in kept}
         return tuple(
-            record._replace(fields=fields, parent=record.parent if record.sure_parent in starts else None)
-            for record, fields in kept
+            record
+            if record.parent is None or (record.parent in starts and record.parent_confidence >= SURE)
+            else record._replace(parent=None)
+            for record in kept
+        )
+
+    def citing(self, span: Span) -> list[int]:
+        """The starts of the records that have inferred a value from within a span."""
+        first, last = (bisect_left(self._citations, (offset,)) for offset in span)
+        return [start for _, start in self._citations[first:last]]
+
+    @cached_property
+    def _citations(self) -> list[tuple[int, int]]:
+        return sorted(
+            (field.start, record.start) for record in self.records for field in record.fields if field.inferred
         )
 
 
-def _sure(record: Record, least: float) -> tuple[Field, ...]:
-    return tuple([field for field in record.fields if field.confidence >= least])
+def _sure(record: Record, least: float) -> Record:
+    for field in record.fields:
+        if field.confidence < least:
+            return record._replace(fields=tuple([field for field in record.fields if field.confidence >= least]))
+    return record

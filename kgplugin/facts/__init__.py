@@ -2,7 +2,7 @@
 
 from kgplugin.facts.annotations import annotation, citation, pages_of
 from kgplugin.facts.dates import Date, parse_date
-from kgplugin.facts.graph import Facts, graph_of
+from kgplugin.facts.graph import Draft, Facts, graph_of
 from kgplugin.facts.impossible import Clash
 from kgplugin.facts.iris import DEFAULT_BASE, INFERRED, READ, Naming, document_of, place_in_book, record_of, span_of
 from kgplugin.facts.kinship import Decision, Doubt, Guesses
@@ -20,6 +20,7 @@ __all__ = [
     "Date",
     "Decision",
     "Doubt",
+    "Draft",
     "Facts",
     "Guesses",
     "Name",

@@ -119,8 +119,8 @@ class Pair(NamedTuple):
 
 def withhold_impossible(
     things: Sequence[Thing], rulings: Sequence[Ruling], settled: Sequence[Span]
-) -> tuple[list[Clash], list[Doubt]]:
-    """The clashes whose dates were taken out, and the ties that were, with the keys of things for mentions.
+) -> tuple[list[tuple[int, Clash]], list[Doubt]]:
+    """The clashes whose dates were taken out, each with the start of its person's record, and the ties that were.
 
     A tie stays if a user has ruled it, or if it is to a record and in a passage that a user has settled.
     """
@@ -134,7 +134,7 @@ def withhold_impossible(
         is_settled = any(start <= name[0] < end for name in [*names, child.record[:2]] for start, end in settled)
         return not placed.isdisjoint([child.key, *names]) or (parent.is_record and is_settled)
 
-    clashes, doubts = list[Clash](), list[Doubt]()
+    clashes, doubts = list[tuple[int, Clash]](), list[Doubt]()
     while True:
         pairs = [*_pairs(people)]
         clashing = [pair for pair in pairs if pair.clashes() and not (pair.first.is_given and pair.second.is_given)]
@@ -148,7 +148,8 @@ def withhold_impossible(
         suspects = _suspects(left, support)
         for event, pair in suspects.items():
             other = pair.first if event == pair.second else pair.second
-            clashes.append(Clash(event.span, other.span, _name(pair.person), pair.problem()))
+            clash = Clash(event.span, other.span, _name(pair.person), pair.problem())
+            clashes.append((pair.person.record.start, clash))
             _withhold(event, pair)
         if not any(event.property in event.holder.values for event in suspects):  # no other printing took a place
             return clashes, doubts

@@ -5,8 +5,9 @@ thing's only value for that property. Nothing is added to the thing itself, so a
 """
 
 from collections.abc import Iterable
-from io import BytesIO
+from functools import cache
 from pathlib import PurePath
+from typing import NamedTuple
 
 from kgplugin.documents import Document, clean
 from kgplugin.facts.iris import BLOCK, INFERRED, READ, Naming, step_key
@@ -16,56 +17,51 @@ from kgplugin.records import Field
 from kgplugin.shapes import Shape
 from kgplugin.shapes.vocabulary import KG, PRIMARY_SOURCE, PROV, RDFS, SDO, SOURCE, TYPE, XSD, is_iri
 
-LINES_IN_HAND = 1000
+
+class Lines(NamedTuple):
+    """Those of one record, each once and without the graph's name."""
+
+    own: list[str]
+    shared: list[str]
+    """Those that name no thing, so that other records may call for them too."""
+    read: int
+    inferred: int
 
 
 class Quads:
-    """One graph. Its lines wait without the graph's name, and are written out a few at a time, each once."""
+    """Words the lines of one graph."""
 
     def __init__(self, document: Document, shape: Shape, naming: Naming) -> None:
         self.document = document
         self.graph = naming.graph_iri(document.hash, shape.name)
-        self.lines: list[str] = []
-        self.read = self.inferred = 0
         self._iri = naming.document_iri(document.hash)
         self._source = naming.source_iri(document.hash)
         self._records = naming.records_iri(document.hash, shape.name)
-        self._cited: dict[str, set[str]] = {READ: set(), INFERRED: set()}
-        self._shared: set[tuple[object, ...]] = set()
-        self._written, self._count = BytesIO(), 0
-        self._describe_source()
+        self._begin()
 
-    def finished(self, things: Iterable[Thing]) -> tuple[bytes, int]:
-        """The N-Quads, and how many they are."""
+    def _begin(self) -> None:
+        self._own, self._shared, self._read, self._inferred = list[str](), list[str](), 0, 0
+
+    def of(self, things: Iterable[Thing]) -> Lines:
+        self._begin()
         for thing in things:
             self._add(thing)
-            if len(self.lines) > LINES_IN_HAND:
-                self._flush()
-        for way, verb in ((INFERRED, "infers"), (READ, "reads")):
-            self.lines += [f"<{way}{property}> <{KG}{verb}> <{property}>" for property in sorted(self._cited[way])]
+        return Lines([*dict.fromkeys(self._own)], [*dict.fromkeys(self._shared)], self._read, self._inferred)
+
+    def of_document(self) -> list[str]:
+        self._begin()
+        self._describe_source()
         self._describe_pages()
-        self._flush()
-        return self._written.getvalue(), self._count
+        return [*dict.fromkeys(self._own)]
 
-    def _flush(self) -> None:
-        """A line that names a thing can come twice only while that thing is being added."""
-        lines = dict.fromkeys(self.lines)
-        self._count += len(lines)
-        self._written.write(f" <{self.graph}> .\n".join([*lines, ""]).encode(errors="replace"))
-        self.lines.clear()
-
-    def _is_new(self, *statement: object) -> bool:
-        """For a line that names no thing, since several things may call for it."""
-        known = len(self._shared)
-        self._shared.add(statement)
-        return len(self._shared) > known
+    def nquads(self, lines: Iterable[str]) -> bytes:
+        return f" <{self.graph}> .\n".join([*lines, ""]).encode(errors="replace")
 
     def _describe_span(self, field: Field, property: str, term: str) -> None:
-        if self._is_new(field.start, field.end, property, term):
-            self.lines.append(f"<{self._iri}#char={field.start},{field.end}> <{KG}{property}> {term}")
+        self._shared.append(f"<{self._iri}#char={field.start},{field.end}> <{KG}{property}> {term}")
 
     def _add(self, thing: Thing) -> None:
-        add, subject = self.lines.append, f"<{self._records}{thing.key}>"
+        add, subject = self._own.append, f"<{self._records}{thing.key}>"
         for sort in thing.classes:
             add(f"{subject} <{TYPE}> <{sort}>")
         for property, term in thing.form.fixed:
@@ -105,20 +101,20 @@ class Quads:
         """A value that must be an IRI, and that the shape gives no form."""
         assert value.blank
         term = value.term or f"{subject[:-1]}{step_key(value.blank.name, index)}>"
-        self.lines += [f"{term} <{TYPE}> <{sort}>" for sort in value.blank.thing or () if self._is_new(term, sort)]
-        self.lines += [] if value.term else [f"{term} <{RDFS}label> {quoted(value.text)}"]
-        self.lines.append(f"{term} <{property}> {subject}" if value.blank.inverse else f"{subject} <{property}> {term}")
+        self._shared += [f"{term} <{TYPE}> <{sort}>" for sort in value.blank.thing or ()]
+        self._own += [] if value.term else [f"{term} <{RDFS}label> {quoted(value.text)}"]
+        self._own.append(f"{term} <{property}> {subject}" if value.blank.inverse else f"{subject} <{property}> {term}")
 
     def _cite(self, subject: str, property: str, value: Value, alone: bool) -> None:
         field = value.field
         assert field and value.blank
         way = INFERRED if field.inferred else READ
-        self.lines.append(f"<{self._iri}#char={field.start},{field.end}> <{way}{property}> {subject}")
-        self._cited[way].add(property)
+        self._own.append(f"<{self._iri}#char={field.start},{field.end}> <{way}{property}> {subject}")
+        self._shared.append(_meaning(way, property))
         if field.inferred:
-            self.inferred += 1
+            self._inferred += 1
         else:
-            self.read += 1
+            self._read += 1
             as_printed = field.value is None and not value.blank.joined
             printed = quoted(value.text if as_printed else clean(self.document.text[field.start : field.end]))
             if printed != value.term or not alone:
@@ -131,7 +127,7 @@ class Quads:
             self._describe_span(field, "hedge", quoted(field.hedge))
 
     def _describe_source(self) -> None:
-        source, about, add = f"<{self._source}>", self.document.source, self.lines.append
+        source, about, add = f"<{self._source}>", self.document.source, self._own.append
         add(f"{source} <{TYPE}> <{SOURCE}>")
         add(f"{source} <{SDO}name> {quoted(title_of(self.document))}" + "@und" * bool(about.title))
         if about.author:
@@ -144,7 +140,7 @@ class Quads:
         add(f"<{self._iri}> <{PROV}wasDerivedFrom> {source}")
 
     def _describe_pages(self) -> None:
-        add = self.lines.append
+        add = self._own.append
         for page in (page for page in self.document.pages if page.start < page.end):
             iri = f"<{self._iri}#page={page.number}>"
             add(f"{iri} <{SDO}position> {integer(page.number)}")
@@ -154,6 +150,11 @@ class Quads:
                 add(f"{iri} <{SDO}pagination> {quoted(page.printed)}")
             for block in range(page.start // BLOCK, (page.end - 1) // BLOCK + 1):
                 add(f"<{self._iri}#block={block}> <{KG}page> {iri}")
+
+
+@cache
+def _meaning(way: str, property: str) -> str:
+    return f"<{way}{property}> <{KG}{'reads' if way == READ else 'infers'}> <{property}>"
 
 
 def title_of(document: Document) -> str:

@@ -1,10 +1,9 @@
 """How near a book's people are to being one tree."""
 
-from collections import defaultdict
-from collections.abc import Mapping, Sequence
-from typing import NamedTuple, TypeVar
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
 
-from kgplugin.facts.impossible import parents_of
 from kgplugin.facts.kinship import Doubt
 from kgplugin.facts.kinship.merging import SPOUSE_OF
 from kgplugin.facts.kinship.people import OBSERVATION, PARENT
@@ -13,7 +12,6 @@ from kgplugin.plurals import counted
 
 NEXT = 12
 """The questions whose gain is reported."""
-T = TypeVar("T")
 
 
 class Standing(NamedTuple):
@@ -43,47 +41,62 @@ class Standing(NamedTuple):
         return said
 
 
-def standing_of(things: Sequence[Thing], doubts: Sequence[Doubt], same: Mapping[str, str]) -> Standing:
-    """The doubts and `same` give mentions by the keys of their things."""
-    people = [thing for thing in things if OBSERVATION in thing.classes]
-    relatives: dict[Thing, list[Thing]] = defaultdict(list)
-    parentless = 0
-    for person in people:
-        has_parent = False
-        for property, other in person.links:
-            if property in (PARENT, SPOUSE_OF):
-                relatives[person].append(other)
-                relatives[other].append(person)
-                has_parent |= property == PARENT
-        parentless += person.is_record and not has_parent
-    sizes, seen = [], set[Thing]()
-    for person in people:
-        if person not in seen:
-            seen |= (tree := _reached(person, relatives))
-            sizes.append(len(tree))
-    asked = doubts[:NEXT]
-    return Standing(len(people), len(sizes), max(sizes, default=0), parentless, len(asked), _gain(people, asked, same))
+class Relatives(NamedTuple):
+    """A person's, by the keys of their things."""
+
+    person: str
+    parents: list[str]
+    spouses: list[str]
 
 
-def _gain(people: Sequence[Thing], doubts: Sequence[Doubt], same: Mapping[str, str]) -> int:
-    """Someone who is below several doubts gains only once."""
-    children: dict[str, list[str]] = defaultdict(list)
-    for person in people if doubts else ():
-        for parent in parents_of(person):
-            children[parent.key].append(person.key)
-    gains: dict[str, float] = defaultdict(float)
-    for doubt in doubts:
-        gains[same.get(doubt.mentions[0], doubt.mentions[0])] += doubt.gain
-    unhelped: dict[str, float] = {}
-    for top, gain in gains.items():
-        line = _reached(top, children)
-        unhelped |= {key: unhelped.get(key, 1) * max(0, 1 - gain / len(line)) for key in line}
-    return round(len(unhelped) - sum(unhelped.values()))
+def relatives_in(things: Iterable[Thing]) -> list[Relatives]:
+    return [
+        Relatives(
+            thing.key,
+            [other.key for property, other in thing.links if property == PARENT],
+            [other.key for property, other in thing.links if property == SPOUSE_OF],
+        )
+        for thing in things
+        if OBSERVATION in thing.classes
+    ]
 
 
-def _reached(first: T, neighbours: Mapping[T, list[T]]) -> set[T]:
-    reached, waiting = {first}, [first]
-    for member in waiting:
-        waiting += (new := {*neighbours.get(member, ())} - reached)
-        reached |= new
+class Kin:
+    """All the people of a book."""
+
+    def __init__(self, people: Sequence[Relatives]) -> None:
+        self._children: dict[str, list[str]] = defaultdict(list)
+        tops = {person: person for person, _, _ in people}
+
+        def top(person: str) -> str:
+            while (above := tops[person]) != person:
+                tops[person] = person = tops[above]
+            return person
+
+        for person, parents, spouses in people:
+            for parent in parents:
+                self._children[parent].append(person)
+            for relative in (*parents, *spouses):
+                tops[top(person)] = top(tops.setdefault(relative, relative))
+        sizes = Counter(map(top, tops)).values()
+        parentless = sum(not parents and "/" not in person for person, parents, _ in people)
+        self._standing = Standing(len(people), len(sizes), max(sizes, default=0), parentless)
+
+    def standing(self, doubts: Sequence[Doubt], same: Mapping[str, str]) -> Standing:
+        """The doubts and `same` give mentions by the keys of their things. Someone below several gains only once."""
+        gains: dict[str, float] = defaultdict(float)
+        for doubt in doubts[:NEXT]:
+            gains[same.get(doubt.mentions[0], doubt.mentions[0])] += doubt.gain
+        unhelped: dict[str, float] = {}
+        for top, gain in gains.items():
+            line = _reached(top, self._children)
+            share = max(0, 1 - gain / len(line))
+            unhelped |= {key: unhelped.get(key, 1) * share for key in line}
+        return self._standing._replace(questions=len(doubts[:NEXT]), gain=round(len(unhelped) - sum(unhelped.values())))
+
+
+def _reached(first: str, children: Mapping[str, list[str]]) -> set[str]:
+    reached, generation = {first}, {first}
+    while generation := {child for person in generation for child in children.get(person, ())} - reached:
+        reached |= generation
     return reached

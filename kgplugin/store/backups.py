@@ -19,7 +19,7 @@ from kgplugin.store.catalogue.corrections import Corrected, kept_corrections
 from kgplugin.store.catalogue.entries import SETTINGS, Catalogue, Entry
 from kgplugin.store.catalogue.examples import kept_lessons
 from kgplugin.store.catalogue.nodes import CATALOGUE, INBOX, OWN_GRAPHS, READINGS, TEXTS, digest, stored
-from kgplugin.store.catalogue.texts import cited_only, kept, kept_basis, kept_document
+from kgplugin.store.catalogue.texts import basis_written, cited_only, kept_basis, kept_document, text_written
 from kgplugin.store.errors import StoreError, disk_fault
 
 _FAILED_TEXT = ox.NamedNode(f"{KG}failedText")
@@ -125,6 +125,6 @@ def _with_document(source: Backend, entry: Entry, public: bool, keep_text: bool)
             corrected = Corrected(basis.reading, entry.document, corrections, lessons)
             document, basis = cited_only(document, basis, corrected.reading)
             entry = replace(entry, whole_text=False, shape_from="")
-        change.add(kept(entry.graph, document, basis, public))
+        change.add(text_written(entry.graph, document, public)).add(basis_written(entry.graph, basis))
     change.add(entry.written())
     return change

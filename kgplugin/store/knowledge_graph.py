@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any
 
 from kgplugin import __version__
 from kgplugin.documents import Document, Source
-from kgplugin.errors import InputError
-from kgplugin.facts import Date
+from kgplugin.errors import InputError, Queried
+from kgplugin.facts import Date, Draft
 from kgplugin.records import Question, Reading
 from kgplugin.store import backups
 from kgplugin.store.backends.backend import Node, nquads_of, quads_of
@@ -21,6 +21,7 @@ from kgplugin.store.catalogue.examples import Examples, Lesson, examples_of, les
 from kgplugin.store.catalogue.nodes import digest, node_of, now
 from kgplugin.store.catalogue.shapes import ShapeName, is_reachable
 from kgplugin.store.catalogue.state import kept_state, state_change
+from kgplugin.store.curation.comparing import changed_records
 from kgplugin.store.curation.correcting import correction_of, date_meant
 from kgplugin.store.curation.history import steps_removed, undone_removed
 from kgplugin.store.curation.objections import check_dates, check_relatives
@@ -34,6 +35,7 @@ from kgplugin.store.links import with_links_revised
 from kgplugin.store.loaded_graphs import LoadedGraphs
 from kgplugin.store.loading.building import Built, Recipe, Task, build, is_current, read
 from kgplugin.store.loading.carry_over import left_behind
+from kgplugin.store.loading.drafts import Drafts
 from kgplugin.store.loading.inbox import JOB, Inbox, Job, source_of
 from kgplugin.store.loading.loader import File, Loader
 from kgplugin.store.loading.reports import Report
@@ -61,7 +63,7 @@ class KnowledgeGraph(LoadedGraphs):
         self, where: "Where", base: str | None = None, *, plugins: Iterable[object] = (), create: bool = True
     ) -> None:
         super().__init__(where, base, create=create)
-        self._given_plugins = tuple(plugins)
+        self._given_plugins, self._drafts = tuple(plugins), Drafts(self.backend)
 
     @cached_property
     def _plugins(self) -> Plugins:
@@ -109,7 +111,10 @@ class KnowledgeGraph(LoadedGraphs):
             "replace": replace,
         }
         loader = self._loader(shape, examples, source=source or Source(), **options)
-        return loader.run(map(loader.task, files), Workers(min(jobs, len(files)), scheduler))
+        tasks = map(loader.task, files)
+        if len(files) == 1 and not scheduler:
+            return map(loader.run_alone, tasks)
+        return loader.run(tasks, Workers(min(jobs, len(files)), scheduler))
 
     def _loader(self, shape: ShapeName, examples: Examples = None, files: bool = True, **options: Any) -> Loader:
         """It reads with the shape and examples as they are now, and knows what is new in them to the store."""
@@ -120,13 +125,13 @@ class KnowledgeGraph(LoadedGraphs):
                 lessons[lesson.id] = lesson.for_store(self.backend.public)
                 change.add(lesson.written(self.backend.public))
         recipe = Recipe(chosen, self.base, self._plugins, (*lessons.values(),), origin, self.backend.public, **options)
-        return Loader(self.backend, recipe, change)
+        return Loader(self.backend, recipe, change, self._drafts)
 
     def reread(self, graph: str) -> Report:
         """Read a stored document again, with the present shape and examples. Its file is not needed."""
         entry, _ = self.entry(graph), self.shape(graph)
         loader = self._loader(self._shapes.successor(entry), files=False)
-        return _one(loader.run([loader.again(entry)], Workers()))
+        return _one([loader.run_alone(loader.again(entry))])
 
     def reshape(self, graph: str, shape: ShapeName, *, files: bool = True) -> Report:
         """Read a stored document with another shape, in place of the one that it has."""
@@ -309,12 +314,17 @@ class KnowledgeGraph(LoadedGraphs):
         reading, lessons = self.basis(entry).reading, self.lessons(entry.shape)
         if correction.kind == "check":  # which seldom changes a fact, and is the commonest
             before, after = (Corrected(reading, entry.document, laid, lessons) for laid in (kept, corrections))
-            if before.asserted() == after.asserted():
+            if not changed_records(before.reading, after.reading):
                 return self.backend.commit(change)
-        built = self._rebuilt(entry, corrections, entry.source)
+        built = self._rebuilt(entry, corrections, entry.source, self._drafts.take(entry))
         if not force:
-            check_dates(correction, self.basis(entry).clashes, built.clashes)
+            try:
+                check_dates(correction, self.basis(entry).clashes, built.clashes)
+            except Queried:  # the user may well force it next
+                self._drafts.keep_undone(entry, built, self._rebuilt(entry, kept, entry.source, built.draft))
+                raise
         self.backend.commit(with_links_revised(self.backend, change.add(built.change)))
+        self._drafts.keep(built.entry, built.draft)
         return self._plugins.tell("graph_loaded", built.entry)
 
     def describe(self, graph: str, source: Source) -> None:
@@ -332,13 +342,16 @@ class KnowledgeGraph(LoadedGraphs):
         for built in rebuilt:
             self._plugins.tell("graph_loaded", built.entry)
 
-    def _rebuilt(self, entry: Entry, corrections: Iterable[Correction], source: Source) -> Built:
+    def _rebuilt(
+        self, entry: Entry, corrections: Iterable[Correction], source: Source, draft: Draft | None = None
+    ) -> Built:
         """A graph from its last reading, which is not made again."""
         shape, lessons = self.shape(entry.graph), tuple(self.lessons(entry.shape))
         recipe = Recipe(shape, self.base, self._plugins, lessons, public=self.backend.public, graph=entry.graph)
-        document, described = replace(self._document(entry), source=source), replace(entry, **vars(source))
+        document, described = self._document(entry.of_document), replace(entry, **vars(source))
+        document = document if document.source == source else replace(document, source=source)
         task = Task(recipe, entry.file_name, document, nominees=(described,), corrections=tuple(corrections))
-        return build(replace(task, reading=self.basis(entry).reading))
+        return build(replace(task, basis=self.basis(entry), draft=draft, keeps_draft=True))
 
     def state(self, key: str, default: Any = None) -> Any:
         """What `remember` has kept under a key."""

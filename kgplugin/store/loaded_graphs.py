@@ -1,7 +1,7 @@
 """Look into what has been loaded: the graphs, and the document, shape and records behind each."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import replace
 from functools import lru_cache, partial
 from pathlib import Path
@@ -76,7 +76,7 @@ class LoadedGraphs(TripleStore):
 
     def document(self, graph: str) -> Document:
         """Unless the entry says `whole_text`, what no fact cites is masked."""
-        return self._document(self.entry(graph))
+        return self._document(self.entry(graph).of_document)
 
     def _restored(self, entry: Entry) -> Document:
         """An uploaded file's page images move with the store."""
@@ -131,9 +131,14 @@ class LoadedGraphs(TripleStore):
         return [*self._records(entry, doubtful, *corrections, *(self.lessons(entry.shape) if corrections else ()))]
 
     def _stored_records(self, entry: Entry, doubtful: bool, *_cache_key: object) -> list[StoredRecord]:
+        return self.records_at(entry, None, doubtful)
+
+    def records_at(self, entry: Entry, starts: Container[int] | None, doubtful: bool = False) -> list[StoredRecord]:
+        """Those with these starts, or else all."""
         corrected, basis, naming = self.corrected(entry), self.basis(entry), self.naming(entry.graph)
         refused, stored = set(() if doubtful else basis.refused), []
         records = _revised(corrected.reading.records if doubtful else corrected.reading.sure(), basis.revised)
+        records = [record for record in records if starts is None or record.start in starts]
         for record in filter(None, map(self.shape(entry.graph).pruned, records)):  # a check may have a removed blank
             if (record.start, None) not in refused:
                 fields = tuple(field for field in record.fields if (record.start, field[:2]) not in refused)

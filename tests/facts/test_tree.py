@@ -7,7 +7,7 @@ from fixtures.marks import labelled
 
 from kgplugin import Document, ListReader, facts, load_shape
 from kgplugin.facts import Decision, Guesses
-from kgplugin.facts.kinship import tree_of
+from kgplugin.facts.kinship import Assembler
 from kgplugin.facts.kinship.ties import Ruling
 from kgplugin.records import Reading
 from kgplugin.training.trees.build import build
@@ -169,7 +169,7 @@ def test_a_granddaughter_is_no_child(book):
 def test_a_badly_read_book_gives_a_forest_and_doubts_in_order(seed):
     text = Printer(seed).book("invented", 40).text
     guesses = misread(ListReader.bundled("family").read(text).records, Random(seed))
-    tree = tree_of(text, FAMILY, Reading(tuple(guesses.records)).sure(), guesses)
+    tree = Assembler(text, FAMILY, guesses).tree(Reading(tuple(guesses.records)).sure(), guesses)
     keys = {str(record.start) for record in tree.records}
     above = {str(record.start): str(record.parent) for record in tree.records if record.parent is not None}
     for child, earlier in (above | tree.parents | tree.same).items():
@@ -201,8 +201,8 @@ def test_a_yes_to_a_tie_that_is_asserted_changes_no_other():
         text = Printer(seed).book("", 60).text
         guesses = Guesses(ListReader.bundled("family").read(text).records)
         sure = Reading(tuple(guesses.records)).sure()
-        before = tree_of(text, FAMILY, sure, guesses)
+        before = Assembler(text, FAMILY, guesses).tree(sure, guesses)
         for doubt in [doubt for doubt in before.doubts if doubt.asserted][:3]:
-            after = tree_of(text, FAMILY, sure, guesses, [Ruling(*doubt.spans, True, doubt.kind)])
+            after = Assembler(text, FAMILY, guesses).tree(sure, guesses, [Ruling(*doubt.spans, True, doubt.kind)])
             assert before.same.items() <= after.same.items()
             assert before.parents.keys() <= after.parents.keys() | after.same.keys()

@@ -11,6 +11,7 @@ from kgplugin.facts.dates import Date
 from kgplugin.facts.kinship.joining import join, may_join
 from kgplugin.facts.kinship.likeness import could_be, given_likeness, likeness, share_surname
 from kgplugin.facts.kinship.people import NAMED, Mention, Person
+from kgplugin.facts.neighbours import COMPARED, Meetings
 
 ENOUGH = 6.0
 """The likeness at which two people who both have parents may be one."""
@@ -34,13 +35,17 @@ class _Couple:
 
 
 class Couples:
-    def __init__(self) -> None:
+    def __init__(self, meetings: Meetings) -> None:
+        self._meetings = meetings
         self._couples: dict[Hashable, list[_Couple]] = defaultdict(list)
         self._last_head: Mention | None = None
 
     def join_parents_in_a_row(self, head: Mention) -> None:
         """Heads in a row who each name one parent, by one name, are brothers and sisters."""
         last, self._last_head = self._last_head, head
+        if last and any(parent.role == NAMED for parent in (*last.parents, *head.parents)):
+            self._meetings.meet(last.start, COMPARED, last.start)
+            self._meetings.meet(head.start, COMPARED, last.start)
         if last and len(last.parents) == len(head.parents) == 1:
             one, other = last.parents[0], head.parents[0]
             years = [sibling.person.birth.year for sibling in (last, head) if sibling.person.birth]
@@ -63,7 +68,8 @@ class Couples:
         one, other = sorted((one, other), key=lambda partner: partner.person.givens[0][0])
         firsts = one.person.givens[0][0], other.person.givens[0][0]
         keys = [(*firsts, surname[:3]) for surname in dict.fromkeys(one.person.surnames + other.person.surnames)]
-        couple = _Couple(one, other, years, at.thing.record.start, wedding)
+        couple = _Couple(one, other, years, at.start, wedding)
+        self._meetings.meet(at.start, COMPARED, *keys)
         for earlier in (filed for key in keys for filed in reversed(self._couples.get(key, [])[-LATEST:])):
             if _same_couple(earlier, couple) and may_join(earlier.one, one) and may_join(earlier.other, other):
                 join(earlier.one, one)

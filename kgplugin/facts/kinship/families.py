@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import groupby
+from typing import NamedTuple
 
 from kgplugin.facts.kinship.couples import Couples
 from kgplugin.facts.kinship.headings import headings_in
@@ -14,25 +15,41 @@ from kgplugin.facts.kinship.people import CHILD_NUMBER, NAME, NUMBER, RECORD, Me
 from kgplugin.facts.kinship.registers import reconstitute
 from kgplugin.facts.kinship.rules import Rules
 from kgplugin.facts.kinship.sexes import note_partners, note_sexes
-from kgplugin.facts.kinship.surnames import Surnames, share_surnames
+from kgplugin.facts.kinship.surnames import SurnameHabits, Surnames, share_surnames
 from kgplugin.facts.kinship.ties import Doubt, Ruling
 from kgplugin.facts.kinship.tree.assembling import Tree
+from kgplugin.facts.neighbours import ABOVE, CITED, MENTIONED, SAME, Meetings
 from kgplugin.facts.things import Assembly, Refusal
 
 
-def relate(assembly: Assembly, tree: Tree, rulings: Sequence[Ruling] = ()) -> tuple[dict[str, str], list[Doubt]]:
-    """Leave one thing for each person. Give the key of the person for that of each joined mention, and the doubts."""
+class Habits(NamedTuple):
+    """What only the whole of a book shows."""
+
+    has_headings: bool
+    surnames: SurnameHabits
+
+
+def relate(
+    assembly: Assembly, tree: Tree, rulings: Sequence[Ruling], meetings: Meetings, habits: Habits | None = None
+) -> tuple[dict[str, str], list[Doubt], Habits]:
+    """Leave one thing for each person, and note in `meetings` which records have had to do with one another.
+
+    Give the key of the person for that of each joined mention, the doubts of a register, and the habits.
+    """
     mentions = mentions_in(assembly.things)
-    headings = headings_in(mentions)
-    in_tree = {*tree.same, *tree.same.values(), *tree.parents, *tree.parents.values()}
-    numbers = {mention for mention in mentions if _is_only_a_number(mention) and mention.thing.key not in in_tree}
+    headings, has_headings = headings_in(mentions, bool(habits and habits.has_headings))
+    if numbers := {*filter(_is_only_a_number, mentions)}:
+        in_tree = {*tree.same, *tree.same.values(), *tree.parents, *tree.parents.values()}
+        numbers = {mention for mention in numbers if mention.thing.key not in in_tree}
     mentions = [mention for mention in mentions if mention not in headings and mention not in numbers]
     rules = Rules(mentions, rulings)
     rules.part()
-    _read(mentions, headings, tree, assembly.text)
+    note_sexes(mentions)
+    surnames = Surnames(mentions, assembly.text, habits and habits.surnames, meetings)
+    _read(mentions, headings, tree, surnames, Couples(meetings), assembly.text)
     entries = [mention for mention in mentions if mention.thing.key in tree.in_register]
-    doubts = tree.doubts + reconstitute(entries, assembly.text, rules.same)
-    join_lone_parents([mention for mention in mentions if mention.thing.key not in tree.in_register])
+    doubts = reconstitute(entries, assembly.text, rules.same, meetings)
+    join_lone_parents([mention for mention in mentions if mention.thing.key not in tree.in_register], meetings)
     rules.enforce()
     note_partners(mentions)
     for mention in mentions:
@@ -45,10 +62,27 @@ def relate(assembly: Assembly, tree: Tree, rulings: Sequence[Ruling] = ()) -> tu
     assembly.refused += [Refusal(record, "a surname heading with no entry under it") for record in empty]
     stray = sorted(number.thing.record for number in numbers)
     assembly.refused += [Refusal(record, "only a number, and in no family") for record in stray]
+    _note_meetings(mentions, tree, meetings)
     for mention in (*mentions, *headings):
         mention.let_go()
     same = {mention.thing.key: into[mention.thing].key for mention in mentions if mention.thing in into}
-    return same, doubts
+    return same, doubts, Habits(has_headings, surnames.habits)
+
+
+def _note_meetings(mentions: list[Mention], tree: Tree, meetings: Meetings) -> None:
+    named_in = {mention.field: mention.start for mention in mentions if mention.field}
+    for mention in mentions:
+        start, key, (first, *others) = mention.start, mention.thing.key, mention.person.mentions
+        if others and mention.role == RECORD:
+            meetings.meet(start, SAME, first.thing.key)
+        if others and (mention.role == RECORD or mention is first):
+            meetings.seek(start, MENTIONED, first.thing.key)
+        elif others:
+            meetings.offer(start, MENTIONED, first.thing.key)
+        if above := tree.same.get(key) or tree.parents.get(key):
+            meetings.seek(start, ABOVE, int(above))
+        if (surname := mention.person.surname) and surname.inferred and surname.field in named_in:
+            meetings.seek(start, CITED, named_in[surname.field])
 
 
 def _is_only_a_number(mention: Mention) -> bool:
@@ -58,12 +92,12 @@ def _is_only_a_number(mention: Mention) -> bool:
     return {NAME} < mention.thing.values.keys() <= {NAME, NUMBER, CHILD_NUMBER}
 
 
-def _read(mentions: list[Mention], headings: set[Mention], tree: Tree, text: str) -> None:
-    note_sexes(mentions)
-    surnames, couples = Surnames(mentions, text), Couples()
+def _read(
+    mentions: list[Mention], headings: set[Mention], tree: Tree, surnames: Surnames, couples: Couples, text: str
+) -> None:
     by_key = {mention.thing.key: mention for mention in mentions}
     second_parents: dict[Mention, Mention] = {}
-    for _, group in groupby(mentions, key=lambda mention: mention.thing.record.start):
+    for _, group in groupby(mentions, key=lambda mention: mention.start):
         together = [*group]
         for mention in together:
             if mention.role != RECORD:

@@ -10,8 +10,8 @@ from kgplugin.languages import listed
 SEVERAL = 3
 
 
-def headings_in(mentions: Sequence[Mention]) -> set[Mention]:
-    """The records that are only a surname over a list, as in town records.
+def headings_in(mentions: Sequence[Mention], has_several: bool) -> tuple[set[Mention], bool]:
+    """The records that are only a surname over a list, as in town records, and whether the book has several.
 
     One is known by entries that cite it or name parents of their own. In a book with several, so are all that look
     like them.
@@ -19,9 +19,9 @@ def headings_in(mentions: Sequence[Mention]) -> set[Mention]:
     records = (mention for mention in mentions if mention.role == RECORD and mention.field and not mention.under)
     bare = [record for record in records if len(record.thing.values) == 1 and not record.thing.links]
     shown = {name for name in bare if _is_cited(name) or (_is_one_surname(name) and _entries_name_parents(name))}
-    if len(shown) < SEVERAL:
-        return shown
-    return shown | {heading for heading in bare if _is_one_surname(heading) and not heading.listed}
+    if len(shown) < SEVERAL and not has_several:
+        return shown, False
+    return shown | {heading for heading in bare if _is_one_surname(heading) and not heading.listed}, True
 
 
 def _is_cited(heading: Mention) -> bool:

@@ -8,6 +8,7 @@ from kgplugin.facts.comparison.names import SAME_NAME
 from kgplugin.facts.kinship.joining import join
 from kgplugin.facts.kinship.likeness import could_be, given_likeness
 from kgplugin.facts.kinship.people import NAMED, RECORD, Mention, Person, distinct
+from kgplugin.facts.neighbours import COMPARED, Meetings
 
 POSSIBLE, USUAL = range(GROWN, 81), range(18, 56)
 """A parent's age."""
@@ -15,7 +16,7 @@ MOST_NAMESAKES = 30
 """A name that more people bear tells nothing."""
 
 
-def join_lone_parents(mentions: Sequence[Mention]) -> None:
+def join_lone_parents(mentions: Sequence[Mention], meetings: Meetings) -> None:
     """The name must have a middle name that agrees, or else be a head's parent's and fit by both years of birth."""
     children = (mention for mention in mentions if len(mention.parents) == 1)
     lone = [(child.parents[0], child) for child in children if child.parents[0].role == NAMED]
@@ -25,9 +26,13 @@ def join_lone_parents(mentions: Sequence[Mention]) -> None:
         if (mention.marriages or mention.children or mention.role == NAMED) and mention not in alone:
             for key in _keys(mention.person):
                 grown[key].setdefault(mention.person, mention)
+                meetings.offer(mention.start, COMPARED, key)
     placed = {person for namesakes in grown.values() for person in namesakes}
     for parent, child in lone:
-        if parent.person in placed or not (keys := _keys(parent.person)) or len(grown[keys[0]]) > MOST_NAMESAKES:
+        if parent.person in placed or not (keys := _keys(parent.person)):
+            continue
+        meetings.meet(parent.start, COMPARED, keys[0])
+        if len(grown[keys[0]]) > MOST_NAMESAKES:
             continue
         fitting = [adult for adult in grown[keys[0]].values() if _may_be(adult.person, parent.person, child.person)]
         by_middle_name = [adult for adult in fitting if given_likeness(adult.person, parent.person) > SAME_NAME]

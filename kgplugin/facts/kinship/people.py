@@ -128,6 +128,11 @@ class Mention:
     """Where the name is printed."""
 
     @property
+    def start(self) -> int:
+        """That of its record."""
+        return self.thing.record.start
+
+    @property
     def listed(self) -> bool:
         return self.role == RECORD and (self.thing.under is not None or CHILD in self.thing.classes)
 

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from kgplugin.facts.comparison.names import Fit, best_fit, compare_words
 from kgplugin.facts.kinship.headings import SEVERAL, first_spelling
@@ -24,22 +25,34 @@ from kgplugin.facts.kinship.people import (
     Mention,
 )
 from kgplugin.facts.names import FEMALE, MALE, Name, maiden_name_in, sex_of_given, split_name, word_key
+from kgplugin.facts.neighbours import COMPARED, Meetings
 
 _PATRONYMIC = re.compile("s{0,2}(s|z|zn|zoon|s[eo]n|dr|dochter|dott[ei]r|datter)$")
+
+
+class SurnameHabits(NamedTuple):
+    is_printed: dict[bool, bool]
+    """Whether a name ends in the surname: in a list, and outside one."""
+    of_family: set[str]
+    """The words that end most of the names in lists under no head."""
 
 
 class Surnames:
     """Splits the names of one book. Whether a record's last word is a surname is a habit that the book shows."""
 
-    def __init__(self, mentions: Sequence[Mention], text: str) -> None:
-        self._text = text
+    def __init__(
+        self, mentions: Sequence[Mention], text: str, habits: SurnameHabits | None, meetings: Meetings
+    ) -> None:
+        """`habits` are those of the whole book, if these are only some of its mentions."""
+        self._text, self._meetings = text, meetings
         votes: Counter[tuple[bool, bool]] = Counter()
-        self._known: set[str] = set()
+        self._of_relatives: set[str] = set()
         self._surnameless = {child.parents[0] for child in mentions if _has_father_without_surname(child)}
         for mention in mentions:
             last = word_key(split_name(mention.printed).surname)
             if mention.role != RECORD:
-                self._known.add(last)
+                self._of_relatives.add(last)
+                meetings.offer(mention.start, COMPARED, last or None)
                 continue
             parents = mention.parents or ([mention.under, *mention.under.person.spouses[:2]] if mention.under else [])
             names = [split_name(parent.printed) for parent in parents]
@@ -48,10 +61,10 @@ class Surnames:
                     relative.person.patronymic = True
             elif theirs := [surname for name in names for surname in (name.surname, name.married) if surname]:
                 votes[mention.listed, last in map(word_key, theirs)] += 1
-        # In a list under no head, a word that ends most of the names is the family's.
         alone = [word_key(split_name(child.printed).surname) for child in mentions if child.listed and not child.under]
-        self._known |= {last for last, count in Counter(alone).items() if count >= max(SEVERAL, len(alone) / 2)}
-        self._habit = {True: votes[True, True] > votes[True, False], False: votes[False, True] >= votes[False, False]}
+        of_family = {last for last, count in Counter(alone).items() if count >= max(SEVERAL, len(alone) / 2)}
+        is_printed = {True: votes[True, True] > votes[True, False], False: votes[False, True] >= votes[False, False]}
+        self.habits = habits or SurnameHabits(is_printed, of_family)
 
     def name_relative(self, mention: Mention) -> None:
         """A spouse or a parent, whose name is printed whole unless it ends in a woman's first name."""
@@ -73,17 +86,18 @@ class Surnames:
         elif mention.is_corrected and self._is_given_as_surname(mention, last, bool(above)):
             rank = CORRECTED
         elif not above and sex_of_given(last) not in ((MALE, FEMALE) if theirs else (FEMALE,)):
-            if self._habit[mention.listed]:
+            if self.habits.is_printed[mention.listed]:
                 rank = BY_HABIT
-            elif not mention.parents and word_key(last) in self._known and not sex_of_given(last):
-                rank = GUESSED
+            elif not mention.parents and not sex_of_given(last):
+                self._meetings.seek(mention.start, COMPARED, key := word_key(last))
+                rank = GUESSED if key in self._of_relatives or key in self.habits.of_family else None
         self._take(mention, split_name(mention.printed, has_surname=rank is not None), rank or PRINTED)
         if heading and above and not mention.person.surname:
             mention.inherit(Clue(STATED, above, heading.field), OF_NAMED_FATHER)
 
     def _is_given_as_surname(self, mention: Mention, last: str, has_heading: bool) -> bool:
         """Where the book prints none, the last word of a corrected name is one if it is new, and no first name."""
-        if self._habit[mention.listed] and not has_heading:
+        if self.habits.is_printed[mention.listed] and not has_heading:
             return sex_of_given(last) != FEMALE
         printed = self._text[mention.field.start : mention.field.end].split() if mention.field else []
         return not sex_of_given(last) and best_fit((word_key(last),), (*map(word_key, printed),)) < Fit.ALIKE

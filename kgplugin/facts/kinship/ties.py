@@ -1,5 +1,6 @@
 """What a user says of a tie between two people of a book, and what the assembly would like to be told."""
 
+from bisect import bisect_right
 from collections.abc import Collection, Mapping, Sequence
 from typing import Literal, NamedTuple
 
@@ -28,6 +29,8 @@ class Guesses(NamedTuple):
     """The passages that were labelled, corrected or deleted. Nothing more is looked for in them."""
     detached: Collection[int] = ()
     """The starts of the records that were moved to no parent."""
+    as_read: "Guesses | None" = None
+    """The same before any correction. The book's habits are learned from these, so a correction has no far effect."""
 
     @classmethod
     def given(cls, records: Sequence[Record], length: int) -> "Guesses":
@@ -37,7 +40,21 @@ class Guesses(NamedTuple):
     def without(self, unwanted: Sequence[Record]) -> "Guesses":
         starts = {record.start for record in unwanted}
         records = [record for record in self.records if record.start not in starts]
-        return Guesses(records, [*self.settled, *(record[:2] for record in unwanted)], self.detached)
+        settled = [*self.settled, *(record[:2] for record in unwanted)]
+        return Guesses(records, settled, self.detached, self.as_read and self.as_read.without(unwanted))
+
+
+class Overlaps:
+    """Says whether a span overlaps any of these."""
+
+    def __init__(self, spans: Sequence[Span]) -> None:
+        self._starts, self._reach = [], [0]
+        for start, end in sorted(spans):
+            self._starts.append(start)
+            self._reach.append(max(end, self._reach[-1]))
+
+    def __call__(self, span: Span) -> bool:
+        return self._reach[bisect_right(self._starts, span[1] - 1)] > span[0]
 
 
 class Ruling(NamedTuple):
@@ -47,6 +64,12 @@ class Ruling(NamedTuple):
     other: str | Span
     answer: bool
     kind: Kind
+
+
+def offset_of(reference: str | Span) -> int:
+    """Where its name or its record starts. -1 for the IRI of a mention in another text."""
+    start = reference.partition("/")[0] if isinstance(reference, str) else reference[0]
+    return int(start) if str(start).isdecimal() else -1
 
 
 def named_by(reference: str | Span, names: Mapping[str, Span]) -> str | None:

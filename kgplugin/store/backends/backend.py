@@ -50,6 +50,8 @@ class Backend(ABC):
     """The folder or URL by which another process can open this store."""
     public = False
     """Whether others may be reading it, so that it gets no whole book and no local path unasked."""
+    takes_patches = False
+    """Whether a change may give only the quads that a graph loses and gains."""
 
     def __init__(self) -> None:
         self._lock = threading.RLock()

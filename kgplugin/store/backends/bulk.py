@@ -36,6 +36,7 @@ _SEED = ox.NamedNode(f"{OWN}seed")
 def commit(store: ox.Store, change: Change, journal: Path) -> int:
     """Returns about how many bytes of the database it has deleted."""
     rest, bulk = Change(change.nodes), Change()
+    rest.patches = change.patches
     for graph, nquads in change.graphs.items():
         is_new = not store.contains_named_graph(ox.NamedNode(graph))
         is_bulk = bool(nquads) if is_new else not nquads or _missing_bytes(store, nquads) > LARGEST_TRANSACTION
@@ -43,7 +44,8 @@ def commit(store: ox.Store, change: Change, journal: Path) -> int:
     is_first = not _has(store, CATALOGUE) and (bulk or any(graph == CATALOGUE for graph, _ in change.nodes))
     if bulk or is_first:
         with written_whole(journal, parents=True) as file:
-            file.write(json.dumps([*change.nodes, *([graph] for graph in (*change.graphs, _SEED.value))]).encode())
+            graphs = [*change.graphs, *change.patches, _SEED.value]
+            file.write(json.dumps([*change.nodes, *([graph] for graph in graphs)]).encode())
     if is_first:
         _compact_with_seed(store)
         rest.graphs[_SEED.value] = b""

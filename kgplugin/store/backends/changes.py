@@ -14,6 +14,13 @@ QUAD_ON_DISK = 300
 """Bytes, in all the indexes."""
 
 
+class Patch(NamedTuple):
+    """The N-Quads that a graph loses and gains."""
+
+    removed: bytes
+    added: bytes
+
+
 class Change:
     """Graphs and nodes to be replaced together. An empty one is removed."""
 
@@ -24,13 +31,16 @@ class Change:
         """The N-Quads of each graph."""
         self.nodes = dict(nodes or {})
         """By graph and subject."""
+        self.patches: dict[str, Patch] = {}
+        """By graph, for a back end that takes them."""
 
     def __bool__(self) -> bool:
-        return bool(self.graphs or self.nodes)
+        return bool(self.graphs or self.nodes or self.patches)
 
     def add(self, other: "Change") -> "Change":
         self.graphs |= other.graphs
         self.nodes |= other.nodes
+        self.patches |= other.patches
         return self
 
     def node_quads(self) -> Iterator[ox.Quad]:
@@ -91,5 +101,8 @@ def difference(store: ox.Store, change: Change) -> Difference:
             present, dropped = set(), dropped + len(present)
         removed += quads_of(b"\n".join(present - wanted))
         added += quads_of(b"\n".join(wanted - present))
+    for patch in change.patches.values():
+        removed += quads_of(patch.removed)
+        added += quads_of(patch.added)
     update = ";\n".join([*steps, *data_blocks("DELETE", removed), *data_blocks("INSERT", added)])
     return Difference(update, strings + QUAD_ON_DISK * (dropped + len(removed)))

@@ -12,6 +12,8 @@ from kgplugin.store.querying.tokens import names_dataset
 
 
 class Embedded(Backend):
+    takes_patches = True
+
     @abstractmethod
     def reader(self) -> ox.Store:
         """The store to read from, in which no graph is half written."""

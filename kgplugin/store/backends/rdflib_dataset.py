@@ -58,7 +58,7 @@ class RdflibDataset(Embedded):
 
     def commit(self, change: Change) -> None:
         with self._lock:
-            touched = {*change.graphs, *(graph for graph, _ in change.nodes)}
+            touched = {*change.graphs, *change.patches, *(graph for graph, _ in change.nodes)}
             self._apply(difference(self.reader(), change).update, None, [*map(ox.NamedNode, touched)])
 
     def _apply(self, update: str, base_iri: str | None, graphs: Iterable[ox.NamedNode | None]) -> None:

@@ -12,11 +12,12 @@ from datetime import datetime
 
 import pyoxigraph as ox
 
+from kgplugin.differences import differing
 from kgplugin.documents import Document
 from kgplugin.examples import Example
 from kgplugin.facts import Decision, Guesses, Naming
 from kgplugin.facts.kinship.ties import Kind
-from kgplugin.records import SURE, Field, Question, Reading, Record, without_citations
+from kgplugin.records import SURE, Field, Question, Reading, Record, Span, without_citations
 from kgplugin.store.backends.backend import KG, OWN, Backend
 from kgplugin.store.backends.changes import Change
 from kgplugin.store.catalogue.entries import Entry
@@ -144,7 +145,7 @@ class Corrected:
     ) -> None:
         self._records = {record.start: record for record in reading.records}
         self._starts = sorted(self._records)
-        self._document, self._corrections = document, corrections
+        self._read, self._document, self._corrections = reading, document, corrections
         self._lessons = [lesson for lesson in lessons if lesson.example.document == document]
         self._deleted: set[int] = set()
         self.checked: set[int] = set()
@@ -158,18 +159,13 @@ class Corrected:
         for correction in made_here:
             self._apply(correction)
         self._revise_inferences()
-        records = (self._records[start] for start in self._starts if start not in self._deleted)
-        orphaned = (record._replace(parent=None) if record.parent in self._deleted else record for record in records)
+        records = [*map(self._records.__getitem__, self._starts)]
+        if self._deleted:
+            kept = (record for record in records if record.start not in self._deleted)
+            records = [record._replace(parent=None) if record.parent in self._deleted else record for record in kept]
         deleted = [self._records[start] for start in self._deleted]
         still = (asked for asked in reading.questions if not any(_shared(asked, gone) > 0 for gone in deleted))
-        self.reading = Reading(tuple(orphaned), tuple(still))
-
-    def asserted(self) -> list[object]:
-        """All that the facts follow from, which is not how sure the reader was."""
-        return [
-            (_vouched(record, ()), [field._replace(confidence=1.0) for field in record.fields])
-            for record in self.reading.sure()
-        ]
+        self.reading = Reading(tuple(records), tuple(still))
 
     def guesses(self) -> Guesses:
         """The records with their doubtful values, and where the tree must leave them as the user has them."""
@@ -180,10 +176,12 @@ class Corrected:
             if made.kind in ("value", "delete", "move", "check")
         ]
         settled = [(made.anchors[0].record if start is None else self._records[start])[:2] for made, start in starts]
+        labelled: list[Span] = []
         for example in (lesson.example for lesson in self._lessons):
-            settled += [example.within] if example.within else [record[:2] for record in example.records]
+            labelled += [example.within] if example.within else [record[:2] for record in example.records]
         moved = {start for made, start in starts if made.kind == "move" and start is not None}
-        return Guesses(self.reading.records, settled, {start for start in moved if self._records[start].parent is None})
+        detached = {start for start in moved if self._records[start].parent is None}
+        return Guesses(self.reading.records, settled + labelled, detached, Guesses(self._read.records, labelled))
 
     def decisions(self, naming: Naming) -> list[Decision]:
         """What the user has said of the ties between the people of this text. On one tie, the last word holds."""
@@ -297,10 +295,10 @@ class Corrected:
         """A value that was taken from another record goes when that does, and changes when that is corrected."""
         starts = sorted(self._deleted)
         values: dict[int, Field | None] = {}
-        for start, record in self._records.items():
-            if (read := self.as_read.get(start)) and read is not record:
-                now = {field.start: field for field in _printed(record)}
-                values |= {old.start: now.get(old.start) for old in _printed(read) if now.get(old.start) != old}
+        corrected = differing(self._records, self.as_read) if self._corrections else set()
+        for start in sorted(corrected & self.as_read.keys()):
+            now, read = {field.start: field for field in _printed(self._records[start])}, self.as_read[start]
+            values |= {old.start: now.get(old.start) for old in _printed(read) if now.get(old.start) != old}
 
         def revised(field: Field, record: Record) -> Field | None:
             if not field.inferred or field.corrected_by or record.start <= field.start < record.end:
@@ -315,7 +313,10 @@ class Corrected:
                 return source and field
             return field._replace(value=source.value if source.end == field.end else source.value.partition(",")[0])
 
-        for start, record in self._records.items() if starts or values else ():
+        sources = [*(self._records[start][:2] for start in starts), *((start, start + 1) for start in values)]
+        citing = {start for span in sources for start in self._read.citing(span)}
+        for start in citing | corrected | self.checked if sources else ():
+            record = self._records[start]
             fields = (revised(field, record) for field in record.fields)
             self._records[start] = record._replace(fields=tuple(filter(None, fields)))
 

@@ -71,6 +71,12 @@ class Entry:
         return Source(self.title, self.author, self.year, self.url)
 
     @property
+    def of_document(self) -> "Entry":
+        """Only what changes when the graph's document does."""
+        names = ("graph", "file_name", "document", "whole_text", "pages", *vars(self.source))
+        return Entry(**{name: getattr(self, name) for name in names})
+
+    @property
     def clues(self) -> set[str]:
         """What another text of the same source may share with this one."""
         clues = (self.document, self.source_id, self.place, self.file_name, self.stem, self.title, self.url)

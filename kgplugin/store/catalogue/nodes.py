@@ -18,8 +18,9 @@ from kgplugin.store.backends.backend import OWN, Node
 from kgplugin.store.backends.backend import READINGS as READINGS
 from kgplugin.store.backends.backend import TEXTS as TEXTS
 
-FORMAT = 2
-"""Format 1 had no corrections of a parent, no anchors on a name, and no doubts beside a reading."""
+FORMAT = 3
+"""Format 1 had no corrections of a parent, no anchors on a name, and no doubts beside a reading. Formats 1 and 2 packed
+a reading and its outcome together."""
 
 SHAPES = f"{OWN}shapes"
 EXAMPLES = f"{OWN}examples"

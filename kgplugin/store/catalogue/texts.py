@@ -5,8 +5,8 @@ import json
 import zlib
 from bisect import bisect_left
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import dataclass, field, replace
+from functools import cached_property, lru_cache
 from itertools import starmap
 from typing import Any
 
@@ -49,6 +49,8 @@ class Basis:
     clashes: Sequence[Clash] = ()
     revised: Sequence[Record] = ()
     """The records that the tree has added, or has given a name or another parent."""
+    packed: str = field(default="", repr=False, compare=False)
+    """The reading as the store has it, if it is from there."""
 
 
 @dataclass(frozen=True)
@@ -62,7 +64,7 @@ class StoredText:
     def of(cls, backend: Backend, entry: Entry) -> "StoredText":
         """In a text that has given no fact yet, any passage may hold one."""
         document, records = kept_document(backend, entry), kept_basis(backend, entry).reading.sure()
-        values = tuple(sorted((field.start, field.end) for record in records for field in record.fields))
+        values = tuple(sorted((value.start, value.end) for record in records for value in record.fields))
         return cls(document, values or ((0, len(document.text)),))
 
     def cites(self, span: Span) -> bool:
@@ -81,24 +83,34 @@ def cited_only(
     starts = {record.start for record in cited}
     records = tuple(record for record in basis.reading.records if record.start in starts)
     spans = [(record.start, record.end) for record in cited]
-    spans += [(field.start, field.end) for record in (*cited, *records) for field in record.fields]
+    spans += [(value.start, value.end) for record in (*cited, *records) for value in record.fields]
     spans += [record.lead_in for record in cited if record.lead_in]
     masked = Passages(
         masked_but(document.text, spans, MASK), document.name, document.source, document.pages, document.hash
     )
-    return masked, replace(basis, reading=Reading(records), doubts=())
+    return masked, replace(basis, reading=Reading(records), doubts=(), packed="")
 
 
-def kept(graph: str, document: Document, basis: Basis, public: bool) -> Change:
+def text_written(graph: str, document: Document, public: bool) -> Change:
     if public:
         document = replace(document, pages=tuple(replace(page, scan=None) for page in document.pages))
     text = {"passages" if isinstance(document, Passages) else "text": document.text}
+    return Change({(TEXTS, graph): node_of(**text, layout=document.layout())})
+
+
+def basis_written(graph: str, basis: Basis) -> Change:
+    """The reading is packed by itself, since a correction changes only the outcome."""
+    packed = basis.packed or _packed([basis.reading.records, basis.reading.questions])
     tree = {"doubts": basis.doubts, "clashes": basis.clashes, "revised": basis.revised}
-    row = [basis.reading.records, basis.reading.questions, basis.same, basis.refused, tree]
-    packed = base64.b64encode(zlib.compress(json.dumps(row, separators=(",", ":")).encode(), 1)).decode()
-    return Change(
-        {(TEXTS, graph): node_of(**text, layout=document.layout()), (READINGS, graph): node_of(packed=packed)}
-    )
+    return Change({(READINGS, graph): node_of(packed=packed, outcome=_packed([basis.same, basis.refused, tree]))})
+
+
+def _packed(row: list[Any]) -> str:
+    return base64.b64encode(zlib.compress(json.dumps(row, separators=(",", ":")).encode(), 1)).decode()
+
+
+def _unpacked(packed: str) -> list[Any]:
+    return list(json.loads(zlib.decompress(base64.b64decode(packed))))
 
 
 def kept_document(backend: Backend, entry: Entry) -> Document:
@@ -116,17 +128,26 @@ def kept_basis(backend: Backend, entry: Entry) -> Basis:
     node = readable(backend.node(READINGS, entry.graph))
     if "packed" not in node:
         raise NotFound(f"{entry.graph}: the store has no records for this graph")
-    records, questions, same, refused, *rest = json.loads(zlib.decompress(base64.b64decode(node["packed"])))
+    reading, outcome = _reading_in(node["packed"])
+    same, refused, *rest = outcome or _unpacked(node["outcome"])
     tree = rest[0] if rest else {}  # format 1 has none
-    asked = tuple(Question(start, end, guess and _record(guess), row[0]) for start, end, guess, *row in questions)
     return Basis(
-        Reading(tuple(map(_record, records)), asked),
+        reading,
         same,
         [(at, value and tuple(value)) for at, value in refused],
         [Doubt(*_frozen(row)) for row in tree.get("doubts", ())],
         [Clash(*_frozen(row)) for row in tree.get("clashes", ())],
         [*map(_record, tree.get("revised", ()))],
+        "" if outcome else node["packed"],
     )
+
+
+@lru_cache(maxsize=2)
+def _reading_in(packed: str) -> tuple[Reading, list[Any]]:
+    """With the outcome, which formats 1 and 2 packed after it."""
+    records, questions, *outcome = _unpacked(packed)
+    asked = tuple(Question(start, end, guess and _record(guess), row[0]) for start, end, guess, *row in questions)
+    return Reading(tuple(map(_record, records)), asked), outcome
 
 
 def _frozen(row: Any) -> Any:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import zip_longest
 from urllib.parse import unquote
 
@@ -36,12 +37,13 @@ def correction_of(
     if len(subjects) not in _SUBJECTS[kind] or len(set(subjects)) < len(subjects):
         raise InputError(f"the correction {kind} takes {' or '.join(map(str, _SUBJECTS[kind]))} different records")
     anchors, rests_on, by = [], list[str](), by or "user"
+    corrected_in = cache(graphs.corrected)
     for subject, name in zip_longest(subjects, names):
         if kind in OF_PEOPLE and not record_of(subject):
             anchors.append(Anchor(subject=checked_iri(subject, "person").value))
             continue
         entry = graphs.entry(subject)
-        corrected = graphs.corrected(entry)
+        corrected = corrected_in(entry)
         record = _record([*corrected.reading.records, *graphs.basis(entry).revised], subject, name)
         if kind in TIES and record.start not in corrected.as_read and record.fields:  # the tree found it in prose
             record, name = record._replace(kind=NAME), name or record.fields[0][1:3]
@@ -102,8 +104,8 @@ def _other_mentions(graphs: LoadedGraphs, anchor: Anchor) -> Iterator[Anchor]:
     person = same.get(renamed, renamed)
     others = {person, *(mention for mention in same if same[mention] == person)} - {renamed}
     starts = {named[1] for named in map(record_of, others) if named and corrected.value}
-    for record in (stored.record for stored in (graphs.records(entry.graph) if starts else ())):
-        for field in record.fields if record.start in starts else ():
+    for record in (stored.record for stored in (graphs.records_at(entry, starts) if starts else ())):
+        for field in record.fields:
             if (mention := mention_named(record, field)) in others:
                 example = quoted(graphs.document(entry.graph), record._replace(fields=(Field(NAME, *field[1:3]),)))
                 step = mention.partition(f"/{record.start}/")[2]

@@ -16,6 +16,7 @@ from kgplugin.records import Question, Reading, Record
 from kgplugin.shapes import Shape, step_name
 from kgplugin.store.backends.changes import Change
 from kgplugin.store.catalogue.corrections import TIES, Corrected, Correction
+from kgplugin.store.catalogue.entries import Entry
 from kgplugin.store.catalogue.examples import Lesson, quotation
 from kgplugin.store.catalogue.nodes import now
 from kgplugin.store.catalogue.shapes import KeptShapes, ShapeName
@@ -196,10 +197,14 @@ class Session:
     def _corrections(self) -> list[Correction]:
         return self.kg.corrections(self.graph) if self.graph else []
 
-    def _read(self, recipe: Recipe, corrections: Sequence[Correction]) -> Reading:
+    def _entry(self) -> Entry | None:
         entry = self.kg.entry(self.graph) if self.graph else None
         if entry and entry.document != self.document.hash:
             raise InputError(f"{entry.file_name}: another text of it has been loaded meanwhile: open it again")
+        return entry
+
+    def _read(self, recipe: Recipe, corrections: Sequence[Correction]) -> Reading:
+        entry = self._entry()
         if entry and (isinstance(self.document, Passages) or (entry.whole_text and is_current(entry, recipe))):
             reading = self.kg.basis(entry).reading
         else:
@@ -210,7 +215,11 @@ class Session:
         """Read with the step taken or undone before anything is kept, so that a step which fails leaves no trace."""
         if isinstance(self.document, Passages) and not step.correction:
             raise InputError("the store has only the cited passages of this document: load it with --keep-text")
-        recipe, corrections, change = self._recipe(), self._corrections(), step.written(self.kg.backend.public)
+        change = step.written(self.kg.backend.public)
+        if step.correction and step.correction.kind in TIES:  # which changes no record
+            self._entry()
+            return [], change
+        recipe, corrections = self._recipe(), self._corrections()
         before, shape = self._read(recipe, corrections), recipe.shape
         lessons = _in_order(recipe.lessons, [lesson.for_store(self.kg.backend.public) for lesson in step.lessons], step)
         corrections = _in_order(corrections, [step.correction] if step.correction else [], step)

@@ -1,10 +1,10 @@
 """Keep the links between books true while the books change."""
 
+from kgplugin.store.links.touched import has_people
 from kgplugin.store.links.upkeep import (
     LINK_AGAIN,
     LINKER,
     current_links,
-    has_people,
     links_are_outdated,
     with_links_revised,
 )

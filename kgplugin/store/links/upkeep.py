@@ -24,6 +24,7 @@ from kgplugin.store.catalogue.nodes import CORRECTIONS, STATE, digest, node_of, 
 from kgplugin.store.links.cache import clear_cache
 from kgplugin.store.links.fingerprints import Fingerprints, fingerprints_of, successors
 from kgplugin.store.links.graph import Link, LinkGraph
+from kgplugin.store.links.touched import has_people, touched_by
 
 LINKER = "link"
 """What the catalogue says has made a graph of links."""
@@ -56,8 +57,7 @@ def with_links_revised(backend: Backend, change: Change) -> Change:
         return change
     before: Fingerprints = {}
     after: Fingerprints = {}
-    for graph, nquads in change.graphs.items():
-        earlier = backend.nquads(graph) if has_people(backend, graph) else b""
+    for earlier, nquads in touched_by(backend, change):
         for fingerprints, book in ((before, earlier), (after, nquads)):
             for fingerprint, observations in fingerprints_of(book).items():
                 fingerprints.setdefault(fingerprint, []).extend(observations)
@@ -88,10 +88,6 @@ def links_are_outdated(backend: Backend, entry: Entry | None = None) -> bool:
     """Whether linkage should be run again, for this graph of links or else the newest."""
     entry = entry or max(_link_graphs(backend), key=lambda entry: _moment(entry.time), default=None)
     return entry is not None and _is_outdated(backend, entry)
-
-
-def has_people(backend: Backend, graph: str) -> bool:
-    return bool(backend.query(_query("has-people"), [graph]))
 
 
 def _revise(links: LinkGraph, backend: Backend, entry: Entry, revision: Revision) -> bool:

@@ -11,20 +11,20 @@ from pathlib import Path
 from kgplugin import __version__
 from kgplugin.documents import Document, Source, open_document
 from kgplugin.examples import Example
-from kgplugin.facts import Clash, Naming, graph_of
+from kgplugin.facts import Clash, Draft, Naming
 from kgplugin.facts.finding_aid import with_finding_aid
 from kgplugin.garbage_collection import without_collecting
 from kgplugin.readers import reader_for, reader_type
 from kgplugin.records import Reading
 from kgplugin.resources import release_digest
 from kgplugin.shapes import Shape
-from kgplugin.store.backends.changes import Change
+from kgplugin.store.backends.changes import Change, Patch
 from kgplugin.store.catalogue.corrections import Corrected, Correction
 from kgplugin.store.catalogue.entries import Entry
 from kgplugin.store.catalogue.examples import Lesson
 from kgplugin.store.catalogue.files import stem_of
 from kgplugin.store.catalogue.nodes import digest, now
-from kgplugin.store.catalogue.texts import Basis, StoredText, cited_only, kept
+from kgplugin.store.catalogue.texts import Basis, StoredText, basis_written, cited_only, text_written
 from kgplugin.store.hooks import Plugins
 from kgplugin.store.loading.carry_over import Carrier
 from kgplugin.store.loading.placement import Choices, Placement, placement
@@ -77,8 +77,12 @@ class Task:
     """By graph, the texts of those nominees that are worth comparing."""
     is_stored: bool = False
     """Whether the document is from the store, and not from a file."""
-    reading: Reading | None = None
-    """Given when only the corrections have changed."""
+    basis: Basis | None = None
+    """Given when only the corrections have changed, for its reading."""
+    draft: Draft | None = field(default=None, compare=False)
+    """That of the graph as the store has it. The change is then only what differs."""
+    keeps_draft: bool = False
+    """Only for a task that stays in this process."""
 
     @property
     def choices(self) -> Choices:
@@ -109,6 +113,7 @@ class Built:
     corrections: tuple[Correction, ...] = ()
     """Those that were."""
     clashes: Sequence[Clash] = ()
+    draft: Draft | None = None
 
 
 def opened(recipe: Recipe, file: Path | Document) -> Document:
@@ -164,7 +169,7 @@ def build(task: Task) -> Built:
     entry, notes = _entry(task, target), (f"{task.name}: {note}",) * bool(note)
     is_new_text = all(old.document != entry.document for old in earlier)
     is_unchanged = [(old.document, old.pages) for old in earlier] == [(entry.document, entry.pages)]
-    if is_unchanged and not task.reading and is_current(earlier[0], recipe):
+    if is_unchanged and not task.basis and is_current(earlier[0], recipe):
         return Built(
             replace(report_of(task.name, "unchanged", earlier[0]), notes=notes), given, target, entry, Change()
         )
@@ -173,15 +178,19 @@ def build(task: Task) -> Built:
     moved = {lesson.id: lesson.for_store(recipe.public) for lesson in carrier.lessons(recipe.lessons)}
     lessons = [moved.get(lesson.id, lesson) for lesson in recipe.lessons]
     cited = replace(document, source=target.source)
-    reading = task.reading or read(cited, recipe.shape, [lesson.example for lesson in lessons], recipe.plugins)
+    examples = [lesson.example for lesson in lessons]
+    reading = task.basis.reading if task.basis else read(cited, recipe.shape, examples, recipe.plugins)
     corrections = carrier.corrections(task.corrections)
     corrected = Corrected(reading, entry.document, corrections, lessons)
     if is_new_text and not (corrected.reading.records or recipe.keep_empty):
         return Built(Report(task.name, "empty"), given, target, entry, Change())
 
     naming, sure = Naming(recipe.base, target.source_id, target.graph), corrected.reading.sure()
-    facts = graph_of(cited, recipe.shape, sure, naming, corrected.decisions(naming), corrected.guesses())
-    if recipe.shape.reader == "lines":
+    is_journal = recipe.shape.reader == "lines"
+    draft = task.draft if task.draft and task.draft.is_of(cited, recipe.shape, naming) else None
+    draft = draft or Draft(cited, recipe.shape, naming)
+    facts = draft.facts(sure, corrected.decisions(naming), corrected.guesses())
+    if is_journal:
         facts = with_finding_aid(facts, cited, recipe.shape, corrected.reading, naming, entry.whole_text)
         if not entry.whole_text and len(sure) < len(corrected.reading.records):
             notes += (f"{task.name}: searches will miss its doubtful publications; --keep-text publishes those too",)
@@ -193,14 +202,20 @@ def build(task: Task) -> Built:
     refused = [(fault.record.start, fault.field and (fault.field.path, fault.field.start)) for fault in facts.refused]
     as_read = {record.start: record for record in sure}
     revised = [record for record in facts.asserted if record != as_read.get(record.start)]
-    basis = Basis(reading, facts.same, refused, facts.doubts, facts.clashes, revised)
+    basis = Basis(
+        reading, facts.same, refused, facts.doubts, facts.clashes, revised, task.basis.packed if task.basis else ""
+    )
     if not entry.whole_text:
         cited, basis = cited_only(cited, basis, corrected.reading, facts.asserted)
 
     change = Change()
-    for old in earlier:
-        change.add(old.removed())
-    change.add(Change(graphs={entry.graph: facts.nquads})).add(kept(entry.graph, cited, basis, recipe.public))
+    if facts.removed is None:
+        for old in earlier:
+            change.add(old.removed())
+        change.add(Change(graphs={entry.graph: facts.nquads})).add(text_written(entry.graph, cited, recipe.public))
+    else:
+        change.patches[entry.graph] = Patch(facts.removed, facts.nquads)
+    change.add(basis_written(entry.graph, basis)).add(entry.written())
     for lesson in moved.values():
         change.add(lesson.written(recipe.public))
     changed = tuple(set(corrected.renamed(naming, facts.same)).difference(task.corrections))
@@ -213,9 +228,8 @@ def build(task: Task) -> Built:
         stranded=tuple(map(str, [*stranded, *(fix for fix in corrections if fix.is_stranded(entry))])),
         notes=notes + unread_notes(task.name, document.text, reading),
     )
-    return Built(
-        report, given, target, entry, change.add(entry.written()), tuple(moved.values()), changed, facts.clashes
-    )
+    kept = draft if task.keeps_draft and not is_journal else None
+    return Built(report, given, target, entry, change, tuple(moved.values()), changed, facts.clashes, kept)
 
 
 def _old_texts(task: Task, given: Document, target: Target) -> dict[str, str | None]:
@@ -230,7 +244,7 @@ def _old_texts(task: Task, given: Document, target: Target) -> dict[str, str | N
 def _entry(task: Task, target: Target) -> Entry:
     recipe, document = task.recipe, target.placement.document
     earlier = next(iter(target.placement.earlier), None)
-    if earlier and task.reading is not None:
+    if earlier and task.basis:
         return replace(earlier, time=now())
     file = earlier if earlier and (task.is_stored or target.placement.is_stored) else task
     return Entry(

@@ -24,6 +24,7 @@ from kgplugin.store.catalogue.nodes import digest
 from kgplugin.store.catalogue.texts import StoredText, kept_document
 from kgplugin.store.links import with_links_revised
 from kgplugin.store.loading.building import Built, Recipe, Task, is_current, report_of, target_of
+from kgplugin.store.loading.drafts import Drafts
 from kgplugin.store.loading.placement import worth_comparing
 from kgplugin.store.loading.reports import Report
 from kgplugin.store.loading.workers import Finished, Workers, attempt
@@ -37,9 +38,10 @@ LONGEST_WAIT = 10
 
 
 class Loader:
-    def __init__(self, backend: Backend, recipe: Recipe, first: Change) -> None:
+    def __init__(self, backend: Backend, recipe: Recipe, first: Change, drafts: Drafts) -> None:
         """`first` goes with the first graph, so that a load that fails leaves no shape or example behind."""
         self._backend, self._catalogue, self.recipe, self._first = backend, Catalogue(backend), recipe, first
+        self._drafts = drafts
 
     def task(self, file: File, place: str = "", name: str = "") -> Task | Report:
         """The work for a file, or a report if there is none to do."""
@@ -95,6 +97,14 @@ class Loader:
             for entry in found
         ]
 
+    def run_alone(self, task: Task | Report) -> Report:
+        """In this process, which keeps the draft of the graph for the edits that may follow."""
+        if isinstance(task, Task):
+            draft = self._drafts.take(task.nominees[0]) if task.is_stored else None
+            task = replace(task, draft=draft, keeps_draft=True)
+        [report] = self.run([task], Workers())
+        return report
+
     def run(self, tasks: Iterable[Task | Report], workers: Workers) -> Iterator[Report]:
         """Once a load has proved long, its commits wait to be large: the store then merges its files less often."""
         waiting, written, due = deque[Finished](), 0, 0.0
@@ -132,6 +142,7 @@ class Loader:
                 self._backend.commit(self._catalogue.settled(self.recipe.base).add(self._first).add(change))
                 self._first = Change()
         for built in written:
+            self._drafts.keep(built.entry, built.draft)
             moved = {lesson.id: lesson for lesson in built.moved}
             lessons = tuple(moved.get(lesson.id, lesson) for lesson in self.recipe.lessons)
             self.recipe = replace(self.recipe, lessons=lessons)
@@ -143,7 +154,7 @@ class Loader:
 
     def _checked(self, task: Task, built: Built) -> Built | Report:
         document, target = built.document, built.target
-        present = replace(task, file=document)
+        present = replace(task, file=document, draft=None)
         try:
             nominees = self._nominees({*built.entry.clues, document.hash, stem_of(document.name)}, task.recipe.graph)
             if tuple(nominees) != task.nominees:

@@ -1,6 +1,7 @@
 """Find the text of a query: a named one, a file, or one that the store itself runs."""
 
 import re
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -58,6 +59,7 @@ def query_text(query: str | Path) -> str:
     return read_text(query)
 
 
+@cache
 def internal_query(name: str) -> str:
     """SPARQL that the store itself runs."""
     return (Path(__file__).parent / "rq" / f"{name}.rq").read_text("utf-8")

@@ -5,7 +5,8 @@ from pathlib import Path
 from random import Random
 
 from kgplugin.facts import Guesses
-from kgplugin.facts.kinship.tree.entries import Entry, Paths, entries_in
+from kgplugin.facts.kinship.tree.entries import Entry, Paths
+from kgplugin.facts.kinship.tree.finding import Finder
 from kgplugin.facts.kinship.tree.weights import Weights
 from kgplugin.lists import ListReader
 from kgplugin.shapes import load_shape
@@ -31,4 +32,4 @@ def _readings(books: Sequence[Book]) -> Iterator[tuple[Book, list[Entry]]]:
         records, random = reader.read(book.text).records, Random(book.name)
         readings = [Guesses(records), misread(records, random)]
         for guesses in [random.choice(readings)] if book.is_whole else readings:
-            yield book, entries_in(book.text, paths, guesses)
+            yield book, Finder(book.text, paths, guesses).entries

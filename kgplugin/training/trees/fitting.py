@@ -15,6 +15,7 @@ from scipy.sparse import csr_array
 from kgplugin.facts.kinship.tree.choice import Choice
 from kgplugin.facts.kinship.tree.decoding import Decoder
 from kgplugin.facts.kinship.tree.entries import IN_PROSE, LISTED, Entry
+from kgplugin.facts.kinship.tree.finding import Changes
 from kgplugin.facts.kinship.tree.forest import CHILD, ROOT, SAME, Forest, Option, Person
 from kgplugin.facts.kinship.tree.weights import Table, Weights, name_of
 from kgplugin.training.trees.outlines import Book, Descendant
@@ -97,21 +98,22 @@ class Truth:
 
 
 def examples_in(book: Book, entries: Sequence[Entry], weights: Weights) -> list[Example]:
-    truth, decoder, examples = Truth(book, entries), Decoder(entries, weights, {}), []
+    truth, examples = Truth(book, entries), []
+    habits: Table = {}
 
     def teach(choice: Choice, forest: Forest) -> None:
         right = truth.right(choice, forest)
         if right and not all(right):
-            examples.append(
-                Example(choice.sorts(), choice.features, right, decoder.habits, 1 if book.is_whole else REAL)
-            )
+            examples.append(Example(choice.sorts(), choice.features, right, habits, 1 if book.is_whole else REAL))
         if not weights.features:
-            as_read = forest.person.get(choice.entry.under) if choice.entry.under else None
+            as_read = forest.find(choice.entry.under)
             right = right or [forest.parent_by(option) is as_read and option.kind != SAME for option in choice.options]
             first = right.index(True) if any(right) else 0
             choice.probabilities = [float(at == first) for at in range(len(right))]
 
-    decoder.choices(teach)
+    decoder = Decoder(entries, weights, teach)
+    habits = decoder.habits
+    decoder.decode(entries, {}, set(), Changes(set(), set(), set()))
     return examples
 
 

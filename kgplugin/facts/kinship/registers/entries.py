@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
-from functools import cache
+from functools import cache, lru_cache
 
 from kgplugin.facts.comparison.descent import GENERATION
 from kgplugin.facts.comparison.names import Words
@@ -65,11 +65,16 @@ def date_of(entry: Mention, *properties: str) -> Date | None:
     return next((value.date for key in properties if (value := entry.thing.first(key)) and value.date), None)
 
 
+@lru_cache(maxsize=1)
+def _years_in(text: str) -> list[tuple[int, int]]:
+    return [(year.start(), int(year[0])) for year in _YEAR.finditer(text)]
+
+
 class Years:
     """The year of each entry. One that prints none has the last that the register printed, unless it is an index."""
 
     def __init__(self, text: str) -> None:
-        self._printed = [(year.start(), int(year[0])) for year in _YEAR.finditer(text)]
+        self._printed = _years_in(text)
 
     def of(self, entry: Mention) -> int | None:
         weddings = (marriage.date for marriage in entry.marriages)

@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from heapq import nlargest
 
 from kgplugin.facts.comparison.dates import LIFETIME
 from kgplugin.facts.comparison.descent import descends
@@ -27,13 +26,13 @@ from kgplugin.facts.kinship.registers.entries import (
 from kgplugin.facts.kinship.registers.lives import entries_of_one_child
 from kgplugin.facts.kinship.registers.spelling import given_names, givens_agree, sound_of
 from kgplugin.facts.kinship.ties import Doubt
+from kgplugin.facts.neighbours import COMPARED, Meetings
 
 UNBROKEN = 5
 """The most years between births at which a mother who is not named is taken to be the one before."""
 INFANCY = 2
 """The years after a birth in which a burial that names no parent is the child's, if nobody else has the name."""
 WEDDING_AGE = range(17, 46)
-MOST_DOUBTS = 500
 UNSEEN = 1
 """The weight of someone whom the register does not show, beside 1 for each who fits. It only ranks the doubts."""
 
@@ -42,7 +41,7 @@ Choice = tuple[Mention, list[Mention]]
 """A mention, and the others of whom it may be one."""
 
 
-def reconstitute(entries: Sequence[Mention], text: str, same: Iterable[Pair] = ()) -> list[Doubt]:
+def reconstitute(entries: Sequence[Mention], text: str, same: Iterable[Pair], meetings: Meetings) -> list[Doubt]:
     """`same` are the mentions that a user has said are one person. The doubts' mentions are the keys of things."""
     if not entries:
         return []
@@ -61,7 +60,21 @@ def reconstitute(entries: Sequence[Mention], text: str, same: Iterable[Pair] = (
             _unite(*pair)
     choices = [(sighting.head, [other.head for other in others]) for sighting, others in sorting.unplaced]
     choices += _later_lives(entries, sightings, sorting.families, years)
-    return nlargest(MOST_DOUBTS, _doubts(choices, sightings), key=lambda doubt: doubt.gain)
+    _note_meetings(entries, sightings, meetings)
+    return [*_doubts(choices, sightings)]
+
+
+def _note_meetings(entries: Sequence[Mention], sightings: Sequence[Sighting], meetings: Meetings) -> None:
+    """People are compared if they have one surname and one initial."""
+    for sighting in sightings:
+        givens = (*sighting.given[:1], *sighting.wifes_given[:1])
+        keys = [(sound_of(given)[:1], sighting.surname) for given in givens]
+        meetings.meet(sighting.subject.start, COMPARED, *keys, (*givens, sighting.surname[:2]))
+    for entry in entries:
+        for given, surname in filter(None, map(_name, (entry, *entry.spouses))):
+            meetings.offer(entry.start, COMPARED, (given[:1], surname))
+            if entry.marriages or not entry.parents:
+                meetings.seek(entry.start, COMPARED, (given[:1], surname))
 
 
 def _unite(one: Mention, other: Mention) -> None:

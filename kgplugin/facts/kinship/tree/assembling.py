@@ -1,20 +1,27 @@
 """From a book's records to its tree, and to the records that the tree has borne out."""
 
+from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from kgplugin.facts.kinship.ties import Doubt, Guesses, Ruling, named_by
-from kgplugin.facts.kinship.tree.answers import Answer
+from kgplugin.differences import differing
+from kgplugin.facts.kinship.ties import Doubt, Guesses, Ruling, named_by, offset_of
+from kgplugin.facts.kinship.tree.answers import Answer, Answers
 from kgplugin.facts.kinship.tree.decoding import Decoder
-from kgplugin.facts.kinship.tree.doubts import doubts_of
-from kgplugin.facts.kinship.tree.entries import IN_PROSE, LIKELY, LISTED, Entry, Paths, entries_in
-from kgplugin.facts.kinship.tree.registers import register_records, under_headings
+from kgplugin.facts.kinship.tree.doubts import Doubts
+from kgplugin.facts.kinship.tree.entries import IN_PROSE, LIKELY, LISTED, START, Entry, Paths
+from kgplugin.facts.kinship.tree.finding import Finder
+from kgplugin.facts.kinship.tree.forest import CHILD, Forest
+from kgplugin.facts.kinship.tree.registers import Register
 from kgplugin.facts.kinship.tree.sure_ties import SureTies
-from kgplugin.facts.kinship.tree.weights import Weights, bundled_weights
+from kgplugin.facts.kinship.tree.weights import bundled_weights
 from kgplugin.facts.kinship.tree.words import fits, known_first_names
-from kgplugin.records import Record
+from kgplugin.records import Record, Span
 from kgplugin.shapes import Shape
+
+NEAR = 20
+"""The entries on each side of a name that it may belong to."""
 
 
 class Tree(NamedTuple):
@@ -29,74 +36,119 @@ class Tree(NamedTuple):
     """The keys of the records that were left as they are, since they are a register's."""
 
 
-def tree_of(
-    text: str,
-    shape: Shape,
-    records: Sequence[Record],
-    guesses: Guesses | None = None,
-    rulings: Sequence[Ruling] = (),
-    weights: Weights | None = None,
-) -> Tree:
-    """Without guesses, the records are taken as they are: none is added, and no value is added or taken away."""
-    paths = Paths(shape)
-    guesses = guesses or Guesses.given(records, len(text))
-    register = register_records(guesses.records, paths)
-    records = under_headings(records, register, guesses.detached)
-    entries = entries_in(text, paths, guesses.without(register))
-    decoder = Decoder(entries, weights or bundled_weights(), _answers(entries, rulings))
-    choices = decoder.choices()
-    ties = SureTies(choices, decoder.forest)
-    kept = _kept(entries, {record.start for record in records}, ties)
-    revised, by_start = [], {entry.record.start: entry for entry in kept}
-    sure = {record.start: record for record in reversed(records)}
-    for start, entry in by_start.items():
-        record = sure.get(start) or entry.record._replace(fields=())
-        grandparents = entry.fields.get("grandparent")
-        fields = tuple(field for field in record.fields if field not in grandparents) if grandparents else record.fields
-        if entry.name and entry.name not in record.fields and _is_borne_out(entry, ties):
+class Assembler:
+    """Makes the tree of one reading, and makes it again after corrections at the cost of what they change."""
+
+    def __init__(self, text: str, shape: Shape, as_read: Guesses) -> None:
+        self.as_read, paths = as_read, Paths(shape)
+        self._register = Register(paths)
+        self._finder = Finder(text, paths, self._register.left_out_of(as_read))
+        self._decoder = Decoder(self._finder.entries, bundled_weights())
+        self._ties, self._doubts = SureTies(), Doubts()
+        self._sure: dict[int, Record] = {}
+        self._kept: dict[int, Record] = {}
+        self._same: dict[str, str] = {}
+        self._parents: dict[str, str] = {}
+
+    def tree(self, records: Sequence[Record], guesses: Guesses, rulings: Sequence[Ruling] = ()) -> Tree:
+        """`records` are what is sure in the guesses."""
+        finder, decoder = self._finder, self._decoder
+        changes = finder.update(self._register.left_out_of(guesses))
+        records = self._register.under_headings(records, guesses.detached)
+        touched = decoder.decode(finder.entries, self._answers(rulings), finder.corrected(), changes)
+        before, self._sure = self._sure, {record.start: record for record in reversed(records)}
+        touched.update(filter(None, map(finder.at.get, differing(before, self._sure))))
+
+        entries, placing = self._families_round(touched), decoder.placing
+        self._ties.forget(changes.gone)
+        self._ties.update([*map(decoder.choice_of, entries)], placing.places)
+        self._keep(entries, changes.gone)
+        self._doubts.forget(changes.gone)
+        self._doubts.count(entries, placing)
+        asking = {*entries}
+        if len(entries) < len(finder.entries):
+            asking.update(looker for entry in entries for looker in placing.lookers_at(entry))
+        choices = (decoder.choice_of(entry) for entry in asking if entry in placing.choices)
+        self._doubts.update(choices, Forest(placing.places), self._ties)
+
+        kept, sure = self._kept, self._sure
+        others = [record for record in records if record.start not in kept or sure[record.start] is not record]
+        asserted = [*map(kept.__getitem__, sorted(kept)), *others]
+        return Tree(asserted, dict(self._same), dict(self._parents), self._doubts.ranked(), self._register.keys)
+
+    def _answers(self, rulings: Sequence[Ruling]) -> Answers:
+        answers: Answers = defaultdict(list)
+        for one, other, is_yes, kind in rulings:
+            first, second = self._named_by(one), self._named_by(other)
+            if first and second and first is not second:
+                if kind == "same" and first.start < second.start:
+                    first, second = second, first
+                answers[first].append(Answer(kind, second, is_yes))
+        return answers
+
+    def _named_by(self, reference: str | Span) -> Entry | None:
+        entries = self._finder.entries
+        at = bisect_left(entries, offset_of(reference), key=START)
+        key = named_by(reference, {str(entry.start): entry.span for entry in entries[max(0, at - NEAR) : at + NEAR]})
+        return self._finder.at[int(key)] if key else None
+
+    def _families_round(self, touched: set[Entry]) -> list[Entry]:
+        """In order: these, their children and their ancestors, each with their siblings and all their mentions."""
+        choices, places = self._decoder.placing.choices, self._decoder.placing.places
+        if len(touched) == len(choices):
+            return self._finder.entries
+
+        def closed(entries: Iterable[Entry], upwards: bool) -> set[Entry]:
+            found = {*entries}
+            for entry in (waiting := [*found]):
+                kind, target = choices[entry].option
+                near = {follower for follower in places.followers(entry) if choices[follower].option.kind != CHILD}
+                near.update([target] if target and (upwards or kind != CHILD) else ())
+                waiting += near - found
+                found |= near
+            return found
+
+        families = closed(touched, upwards=False)
+        children = (follower for entry in families for follower in places.followers(entry))
+        return sorted(closed((*families, *children), upwards=True), key=START)
+
+    def _keep(self, entries: Sequence[Entry], gone: set[Entry]) -> None:
+        """The entries with something sure in them, those whose name the tree bears out, and all their ancestors."""
+        ties = self._ties
+        for start in map(START, (*gone, *entries)) if self._kept else ():
+            self._kept.pop(start, None)
+            self._same.pop(str(start), None)
+            self._parents.pop(str(start), None)
+        for entry in filter(self._is_wanted, reversed(entries)):
+            self._kept[entry.start] = self._asserted(entry)
+            if (first := ties.first[entry]) is not entry:
+                self._same[str(entry.start)] = str(first.start)
+            if entry in ties.parent and entry.origin != LISTED:
+                self._parents[str(entry.start)] = str(ties.parent[entry].start)
+
+    def _is_wanted(self, entry: Entry) -> bool:
+        ties = self._ties
+        if entry.start in self._sure:
+            return True
+        if entry.origin == IN_PROSE:
+            children = (child for named in ties.mentions[ties.first[entry]] for child in ties.children.get(named, ()))
+            if any(child.start in self._sure for child in children):
+                return True
+        elif _is_borne_out(entry, ties, by_children=False):
+            return True
+        later = (*ties.mentions.get(entry, ()), *ties.children.get(entry, ()))
+        return any(other.start in self._kept and other.start > entry.start for other in later)
+
+    def _asserted(self, entry: Entry) -> Record:
+        record = self._sure.get(entry.start) or entry.record._replace(fields=())
+        if grandparents := entry.fields.get("grandparent"):
+            fields = tuple(field for field in record.fields if field not in grandparents)
+        else:
+            fields = record.fields
+        if entry.name and entry.name not in record.fields and _is_borne_out(entry, self._ties):
             fields = (entry.name, *fields)
-        revised.append(_listed(record._replace(fields=fields), entry, ties.parent.get(entry)))
-    revised += [record for record in records if record.start not in by_start or sure[record.start] is not record]
-    same = {_key(entry): _key(first) for entry in kept if (first := ties.first[entry]) is not entry}
-    parents = {
-        _key(entry): _key(parent) for entry, parent in ties.parent.items() if entry in kept and entry.origin != LISTED
-    }
-    in_register = {str(record.start) for record in register}
-    return Tree(revised, same, parents, doubts_of(choices, decoder.forest, ties), in_register)
-
-
-def _key(entry: Entry) -> str:
-    return str(entry.record.start)
-
-
-def _answers(entries: list[Entry], rulings: Sequence[Ruling]) -> dict[Entry, list[Answer]]:
-    answers: dict[Entry, list[Answer]] = defaultdict(list)
-    by_key = {_key(entry): entry for entry in entries} if rulings else {}
-    names = {key: entry.span for key, entry in by_key.items()}
-    for one, other, is_yes, kind in rulings:
-        first, second = (by_key.get(named_by(reference, names) or "") for reference in (one, other))
-        if first and second and first is not second:
-            if kind == "same" and first.index < second.index:
-                first, second = second, first
-            answers[first].append(Answer(kind, second, is_yes))
-    return answers
-
-
-def _kept(entries: list[Entry], sure: set[int], ties: SureTies) -> dict[Entry, None]:
-    """The entries with something sure in them, those whose name the tree bears out, and all their ancestors."""
-    kept: dict[Entry, None] = {}
-    wanted = set()
-    parents = {ties.first[parent] for child, parent in ties.parent.items() if child.record.start in sure}
-    for entry in reversed(entries):
-        is_named = entry.origin != IN_PROSE and _is_borne_out(entry, ties, by_children=False)
-        first = ties.first[entry]
-        is_cited = entry.origin == IN_PROSE and first in parents
-        if entry.record.start in sure or is_named or is_cited or entry in wanted:
-            kept[entry] = None
-            wanted.add(first)
-            if parent := ties.parent.get(entry):
-                wanted.add(parent)
-    return dict.fromkeys(reversed(kept))
+        record = record if fields is record.fields else record._replace(fields=fields)
+        return _listed(record, entry, self._ties.parent.get(entry))
 
 
 def _is_borne_out(entry: Entry, ties: SureTies, by_children: bool = True) -> bool:
@@ -106,7 +158,7 @@ def _is_borne_out(entry: Entry, ties: SureTies, by_children: bool = True) -> boo
     first, others = entry.words[0], (other for other in ties.mentions[ties.first[entry]][:8] if other is not entry)
     if fits(first, entry.cited_name) or any(fits(first, other.words[0]) for other in others if other.words):
         return True
-    has_place = entry in ties.parent or (by_children and entry in ties.with_children)
+    has_place = entry in ties.parent or (by_children and bool(ties.children.get(entry)))
     is_a_name = first in known_first_names() or bool(entry.opening.label)
     return has_place and (entry.origin == IN_PROSE or (is_a_name and entry.name.confidence >= LIKELY))
 
@@ -118,5 +170,5 @@ def _listed(record: Record, entry: Entry, parent: Entry | None) -> Record:
         is_ahead = entry.under is not None and entry.under.index > entry.index
         return record if is_ahead or not entry.under else record._replace(parent=None)
     if parent is entry.under:
-        return record._replace(parent=parent.record.start)
+        return record if record.parent == parent.start else record._replace(parent=parent.start)
     return record._replace(parent=parent.record.start, lead_in=None)

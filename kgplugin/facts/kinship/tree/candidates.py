@@ -15,40 +15,44 @@ NEXT_IN_ORDER, RECENT, OPEN_LISTS = 40, 60, 8
 MOST_NAMESAKES, MOST_PARENTS = 6, 5
 RARE = 5
 """A number that more labels have is a place in a list, and names no one."""
+UNDER_A_KEY = 4 * LATEST
+"""The entries that a choice can see under one key."""
+
+
+def own_keys(entry: Entry, parents: list[str], uses: dict[str, int]) -> Iterator[Hashable]:
+    """Those that another mention of the same person may share."""
+    yield from (value for _, value in entry.opening.numbers if uses.get(value, 0) <= RARE)
+    if entry.birth and entry.birth.day:
+        yield entry.birth[:3]
+    yield from (words for words in entry.spouses if len(words) > 1)
+    for first in dict.fromkeys(filter(None, (*entry.words[:1], entry.cited_name))):
+        yield (first,)
+        yield from ((first, "and", words[0]) for words in entry.spouses)
+        yield from ((first, "of", name) for name in parents)
+        yield from ((first, "then", word) for word in entry.words[1:2])
+        if entry.birth:
+            yield first, entry.birth.year
+
+
+def keys_of(entry: Entry, parent: Person | None, uses: dict[str, int]) -> list[Hashable]:
+    """Those under which later entries look for one that has been placed."""
+    fathers = [*parent.first_names[:1], *(words[0] for words in parent.spouses[:2])] if parent else []
+    keys = [*own_keys(entry, fathers or [words[0] for words in entry.parents], uses)]
+    if entry.words and parent and len(line := parent.line) > 1 and line[0] and line[1]:
+        keys.append(("line", entry.words[0], line[0][0], line[1][0]))
+    if entry.words and entry.stands_alone:
+        keys.append(("grown", entry.words[0]))
+    return keys
 
 
 class Candidates:
     def __init__(self, entries: Sequence[Entry], forest: Forest, uses: dict[str, int]) -> None:
         self._entries, self._forest, self._uses = entries, forest, uses
-        self._filed: dict[Hashable, list[Entry]] = defaultdict(list)
-
-    def file(self, entry: Entry) -> None:
-        """Once it has been placed."""
-        parent = self._forest.person[entry].parent
-        fathers = [*parent.first_names[:1], *(words[0] for words in parent.spouses[:2])] if parent else []
-        keys = [*self._keys(entry, fathers or [words[0] for words in entry.parents])]
-        if entry.words and parent and len(line := parent.line) > 1 and line[0] and line[1]:
-            keys.append(("line", entry.words[0], line[0][0], line[1][0]))
-        if entry.words and entry.stands_alone:
-            keys.append(("grown", entry.words[0]))
-        for key in keys:
-            self._filed[key].append(entry)
-
-    def _keys(self, entry: Entry, parents: list[str]) -> Iterator[Hashable]:
-        yield from (value for _, value in entry.opening.numbers if self._uses.get(value, 0) <= RARE)
-        if entry.birth and entry.birth.day:
-            yield entry.birth[:3]
-        yield from (words for words in entry.spouses if len(words) > 1)
-        for first in dict.fromkeys(filter(None, (*entry.words[:1], entry.cited_name))):
-            yield (first,)
-            yield from ((first, "and", words[0]) for words in entry.spouses)
-            yield from ((first, "of", name) for name in parents)
-            yield from ((first, "then", word) for word in entry.words[1:2])
-            if entry.birth:
-                yield first, entry.birth.year
+        self.looked_under: list[Hashable] = []
 
     def _under(self, key: Hashable) -> list[Entry]:
-        return self._filed.get(key, [])[-4 * LATEST :]
+        self.looked_under.append(key)
+        return self._forest.filed(key, UNDER_A_KEY)
 
     def options(self, entry: Entry) -> list[Option]:
         """At most one for each person and kind."""
@@ -61,9 +65,9 @@ class Candidates:
             found += [Option(SAME, target) for target in namesakes if not _was_replaced(forest.person[target])]
             found += [Option(CHILD, forest.person[target].entries[-1]) for target in parents]
         for option in found:
-            if (offered := option.target) and offered in forest.person:
+            if (offered := option.target) and (person := forest.find(offered)):
                 option = self._closest_sibling(entry, offered) if option.kind == SIBLING else option
-                whose = forest.person[offered] if option.kind == SAME else forest.parent_by(option)
+                whose = person if option.kind == SAME else forest.parent_by(option)
                 options.setdefault((option.kind, whose or option.target), option)
         return [Option(ROOT), *options.values()]
 
@@ -111,11 +115,11 @@ class Candidates:
                 if is_open or {0, 1} & {*steps_between(entry, above.entries[0])}:
                     yield Option(SIBLING, above.entries[0])
                 above = above.parent
-        if entry.before and (not entry.under or forest.person[entry.before].parent is forest.person.get(entry.under)):
+        if entry.before and (not entry.under or forest.person[entry.before].parent is forest.find(entry.under)):
             yield Option(SIBLING, entry.before)
         for target in (entry.under, forest.last, *forest.heads[-2:], *reversed(forest.in_prose[-2 * LATEST :])):
-            if target in forest.person:
-                children = forest.person[target].children
+            if target and (person := forest.find(target)):
+                children = person.children
                 goes_on = children and children[-1].origin == LISTED and children[-1].index > target.index
                 if goes_on:
                     yield Option(SIBLING, children[-1])
@@ -127,7 +131,7 @@ class Candidates:
     def _namesakes(self, entry: Entry, parents: list[Entry]) -> Iterator[Sequence[Entry]]:
         forest, lineage = self._forest, entry.opening.lineage
         named = {words[0]: None for words in entry.parents} or dict.fromkeys((*lineage[:2], *lineage[-2:]))
-        yield from map(self._under, self._keys(entry, [*named, *entry.cited_line[:1]]))
+        yield from map(self._under, own_keys(entry, [*named, *entry.cited_line[:1]], self._uses))
         yield from (self._under(("line", *entry.words[:1], *line[:2])) for line in _lines(entry))
         yield _fitting(entry, forest.in_prose[-2 * LATEST :])
         for parent in parents:

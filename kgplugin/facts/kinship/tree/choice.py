@@ -1,5 +1,6 @@
 """The options that one entry has, how likely each is, and the one that was taken."""
 
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 
 from kgplugin.facts.kinship.tree.entries import Entry
@@ -19,6 +20,8 @@ class Choice:
     """That of all the options that give the same parent."""
     is_decided: bool = False
     """By a user's label, correction or answer."""
+    looked_under: Sequence[Hashable] = ()
+    """The keys under which the options were found."""
 
     def sorts(self) -> list[str]:
         return [f"{self.entry.origin} {option.kind}" for option in self.options]

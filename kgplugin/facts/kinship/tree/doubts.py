@@ -1,18 +1,17 @@
 """The ties that are not sure, ranked by the people that an answer would connect or set right."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator
-from heapq import nlargest
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from operator import attrgetter
 
 from kgplugin.facts.kinship.ties import Doubt, Kind
 from kgplugin.facts.kinship.tree.choice import Choice
-from kgplugin.facts.kinship.tree.entries import IN_PROSE, Entry
+from kgplugin.facts.kinship.tree.entries import IN_PROSE, START, Entry
 from kgplugin.facts.kinship.tree.forest import CHILD, SAME, Forest, Option, Person
+from kgplugin.facts.kinship.tree.placing import Placing
 from kgplugin.facts.kinship.tree.sure_ties import SureTies
 from kgplugin.records import SURE
 
-MOST_DOUBTS = 500
 LEAST_GAIN, LEAST_CHANCE = 0.2, 0.002
 """In people, and as the probability of the less likely answer."""
 MOSTLY = 0.8
@@ -22,20 +21,37 @@ SURPRISE = 0.1
 _GAIN = attrgetter("gain")
 
 
-def doubts_of(choices: list[Choice], forest: Forest, ties: SureTies) -> list[Doubt]:
-    """Their mentions are the keys of records."""
-    people: Counter[Entry] = Counter()
-    doubts: list[Doubt] = []
-    for choice in reversed(choices):
-        entry = choice.entry
-        people[entry] += entry.origin != IN_PROSE
-        if choice.option.target:
-            people[choice.option.target] += people[entry] - (choice.option.kind == SAME and entry.origin != IN_PROSE)
-        is_plain = _is_steady(entry, forest, ties) and (1 - choice.probability) * people[entry] < LEAST_GAIN
-        if people[entry] and not is_plain:
-            doubts += _doubts(choice, people[entry], forest, ties)
-    distinct = {(doubt.kind, doubt.spans): doubt for doubt in sorted(doubts, key=_GAIN) if doubt.gain >= LEAST_GAIN}
-    return nlargest(MOST_DOUBTS, distinct.values(), key=_GAIN)
+class Doubts:
+    def __init__(self) -> None:
+        self._people: dict[Entry, int] = {}
+        """How many people the choice of each entry carries with it."""
+        self._of: dict[Entry, list[Doubt]] = {}
+
+    def forget(self, entries: Iterable[Entry]) -> None:
+        for entry in entries:
+            self._of.pop(entry, None)
+
+    def count(self, entries: Sequence[Entry], placing: Placing) -> None:
+        """The entries are in order, and include the target of each."""
+        people, places = self._people, placing.places
+        for entry in reversed(entries):
+            count = int(entry.origin != IN_PROSE)
+            for follower in places.followers(entry):
+                count += people[follower] - (places.first[follower] is not follower and follower.origin != IN_PROSE)
+            people[entry] = count
+
+    def update(self, choices: Iterable[Choice], forest: Forest, ties: SureTies) -> None:
+        for choice in choices:
+            entry, people = choice.entry, self._people[choice.entry]
+            self._of.pop(entry, None)
+            if people and not ((1 - choice.probability) * people < LEAST_GAIN and _is_steady(entry, forest, ties)):
+                self._of[entry] = [doubt for doubt in _doubts(choice, people, forest, ties) if doubt.gain >= LEAST_GAIN]
+
+    def ranked(self) -> list[Doubt]:
+        """Their mentions are the keys of records."""
+        doubts = (doubt for entry in sorted(self._of, key=START, reverse=True) for doubt in self._of[entry])
+        distinct = {doubt[:2]: doubt for doubt in sorted(doubts, key=_GAIN)}
+        return sorted(distinct.values(), key=_GAIN, reverse=True)
 
 
 def _doubts(choice: Choice, people: int, forest: Forest, ties: SureTies) -> Iterator[Doubt]:
@@ -75,7 +91,7 @@ def _doubts(choice: Choice, people: int, forest: Forest, ties: SureTies) -> Iter
 def _is_steady(entry: Entry, forest: Forest, ties: SureTies) -> bool:
     """Whether it has a parent that neither the tree nor the reader doubts."""
     is_placed = entry in ties.parent or entry in ties.same
-    return is_placed and forest.person[entry].parent is not None and entry.record.parent_confidence >= SURE
+    return is_placed and forest.person.places.parent[entry] is not None and entry.record.parent_confidence >= SURE
 
 
 def _spread(probabilities: list[float]) -> list[float]:

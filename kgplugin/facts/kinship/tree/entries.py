@@ -1,18 +1,15 @@
 """Everyone who may have a place in the tree: the person of each record, and those who head a family in prose."""
 
 import re
-from bisect import bisect_right
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
+from operator import attrgetter
 
 from kgplugin.documents import clean
 from kgplugin.facts.comparison.names import Words
 from kgplugin.facts.dates import Date, parse_date
 from kgplugin.facts.kinship.people import CHILD, EVENT, NAME, OBSERVATION, PARENT
-from kgplugin.facts.kinship.ties import Guesses
-from kgplugin.facts.kinship.tree.openings import Opening, is_grandparent
-from kgplugin.facts.kinship.tree.prose import heads_inside, names_in, signs_of
+from kgplugin.facts.kinship.tree.openings import Opening
 from kgplugin.facts.kinship.tree.words import any_of, fits, name_words
 from kgplugin.facts.names import given_key, sex_of, split_name
 from kgplugin.records import Field, Record, Span
@@ -23,10 +20,7 @@ HEAD, LISTED, IN_PROSE = "head", "listed", "found"
 """Where an entry comes from: a record that stands alone, one in a list of children, or a name in prose."""
 LIKELY = 0.3
 """The least confidence at which a field counts as evidence."""
-REACH = 40
-"""The characters past the start of a head in which a name is looked for, if the reader found none."""
-LONGEST_LIFE, HEADING = 15_000, 300
-"""The characters before a list in which its parent is looked for, and those before any entry for a heading."""
+START = attrgetter("start")
 _ROLES = {
     (NAME,): "name",
     (SDO + "birthDate",): "birth",
@@ -41,13 +35,22 @@ _ROLES = {
 
 
 class Entry:
-    def __init__(self, text: str, record: Record, origin: str, fields: dict[str, list[Field]], room: Span) -> None:
-        self.record, self.origin, self.fields, self._text = record, origin, fields, text
+    def __init__(self, text: str, start: int) -> None:
+        self._text, self.start = text, start
+        self.index = 0
+        self.cited_name = ""
+        self.cited_line: Words = ()
+        """Its first name, and its ancestors' from the parent up, as other entries give them."""
+
+    def describe(self, record: Record, origin: str, fields: dict[str, list[Field]], room: Span) -> None:
+        """Forget what followed from any earlier record."""
+        for outdated in _CACHED.intersection(vars(self)):
+            delattr(self, outdated)
+        self.record, self.origin, self.fields, text = record, origin, fields, self._text
         self.name = max(fields.get("name", ()), key=lambda field: field.confidence, default=None)
         self.span = self.name[1:3] if self.name else _first_words(text, record)
         self.words = name_words(self._printed(self.name)) if self.name else ()
         self.opening = Opening(text, self.span if self.name else (self.span[0],) * 2, room, origin == LISTED)
-        self.index = 0
         self.under: Entry | None = None
         """The entry that the reader lists it under."""
         self.before: Entry | None = None
@@ -59,9 +62,10 @@ class Entry:
         """Whether a user has labelled or corrected it."""
         self.is_detached = False
         """Whether a user has taken it out of its list."""
-        self.cited_name = ""
-        self.cited_line: Words = ()
-        """Its first name, and its ancestors' from the parent up, as other entries give them."""
+
+    def is_among(self, entries: Sequence["Entry"]) -> bool:
+        """`entries` are all that the book now has."""
+        return self.index < len(entries) and entries[self.index] is self
 
     def _printed(self, field: Field) -> str:
         return clean(self._text[field.start : field.end]) if field.value is None else field.value
@@ -120,6 +124,11 @@ class Entry:
         return ways
 
     @property
+    def heritage(self) -> object:
+        """All that bears on the places of its descendants."""
+        return self.origin, self.words, self.generation, self.sex, self.parents, self.spouses
+
+    @property
     def stands_alone(self) -> bool:
         """Whether it may be someone's own entry, and not only a line in a list."""
         return self.origin != LISTED or self.has_list or (self.is_in_capitals and not self.before)
@@ -140,6 +149,9 @@ class Entry:
             f"married={bool(self.spouses)}, died {bool(self.death)}",
             f"capitals={self.is_in_capitals}",
         ]
+
+
+_CACHED = {name for name, member in vars(Entry).items() if isinstance(member, cached_property)}
 
 
 @cache
@@ -177,97 +189,3 @@ class Paths:
                 return None
             properties += [blank.property] if blank.property else []
         return _ROLES.get(tuple(properties))
-
-
-def entries_in(text: str, paths: Paths, guesses: Guesses) -> list[Entry]:
-    """In the order of the book. Nothing is looked for in the passages that a user has settled."""
-    by_start = {record.start: record for record in reversed(guesses.records) if record.kind in paths.origins}
-    records = [by_start[start] for start in sorted(by_start)]
-    starts = [record.start for record in records[1:]] + [len(text)]
-    entries, last_end, is_settled = [], 0, _Overlaps(guesses.settled)
-    for record, next_start in zip(records, starts, strict=False):
-        fields: dict[str, list[Field]] = {}
-        for field in record.fields:
-            role = paths.role(record.kind, field.path)
-            if role == "parent" and not is_settled(field[1:3]) and is_grandparent(text, field.start):
-                role = "grandparent"
-            if role and (field.confidence >= LIKELY or role == "name") and 0 <= field.start < field.end <= len(text):
-                fields.setdefault(role, []).append(field)
-        origin = paths.origins[record.kind] if record.parent is None else LISTED
-        if origin == HEAD and "name" not in fields and record.kind in paths.name_of and not is_settled(record[:2]):
-            names = names_in(text, (record.start, min(record.end + REACH, next_start, record.start + 2 * REACH)))
-            fields["name"] = [Field(paths.name_of[record.kind], *name.span, LIKELY) for name in names[:1]]
-        entries.append(Entry(text, record, origin, fields, (min(last_end, record.start), next_start)))
-        if entries[-1].name and origin == HEAD:
-            entries[-1].signs = signs_of(text, entries[-1].span)
-        last_end = record.end
-    _link_lists(entries)
-    if paths.head:
-        in_prose = _entries_in_prose(text, paths.head, paths.name_of[paths.head], entries)
-        entries += {entry.record.start: entry for entry in in_prose if entry.record.start not in by_start}.values()
-    for entry in entries:
-        entry.is_settled = is_settled(entry.record[:2])
-        entry.is_detached = entry.origin == LISTED and entry.record.start in guesses.detached
-    entries = [entry for entry in entries if not (entry.origin == IN_PROSE and entry.is_settled)]
-    entries.sort(key=lambda entry: entry.record.start)
-    for index, entry in enumerate(entries):
-        entry.index = index
-    return entries
-
-
-class _Overlaps:
-    def __init__(self, spans: Sequence[Span]) -> None:
-        self._starts, self._reach = [], [0]
-        for start, end in sorted(spans):
-            self._starts.append(start)
-            self._reach.append(max(end, self._reach[-1]))
-
-    def __call__(self, span: Span) -> bool:
-        return self._reach[bisect_right(self._starts, span[1] - 1)] > span[0]
-
-
-def _link_lists(entries: list[Entry]) -> None:
-    by_start = {entry.record.start: entry for entry in entries}
-    last: dict[tuple[int | None, int | None], Entry] = {}
-    for entry in entries:
-        if entry.origin == LISTED:
-            key = entry.record.parent, entry.record.list if entry.record.parent is None else None
-            entry.before, last[key] = last.get(key), entry
-            if (under := by_start.get(-1 if key[0] is None else key[0])) and under is not entry:
-                entry.under, under.has_list = under, True
-
-
-def _entries_in_prose(text: str, kind: str, path: str, entries: list[Entry]) -> list[Entry]:
-    """Before a list that may have lost its head, any name that stands out. Elsewhere, only "Children of X"."""
-    uses = Counter(entry.words[0] for entry in entries if entry.words and entry.origin == LISTED)
-    first_names = frozenset(word for word, count in uses.items() if count > 1 and len(word) > 2)
-    found, wanted_from = [], len(text)
-    for earlier, entry in reversed([*zip([None, *entries], entries, strict=False)]):
-        start, end = max(earlier.record.end, earlier.span[1]) if earlier else 0, entry.record.start
-        if _may_lack_a_head(entry, earlier):
-            wanted_from = end - LONGEST_LIFE
-        elif entry.origin == LISTED and entry.before:
-            wanted_from = len(text)
-        is_wanted = wanted_from < end
-        names = [*heads_inside(text, (earlier.span[1], start), first_names)] if earlier and uses else []
-        if end - start > 8 and uses:
-            passage = max(start, wanted_from if is_wanted else end - HEADING), end
-            names += names_in(text, passage, first_names, only_announced=not is_wanted)
-        for name in names:
-            field = Field(path, *name.span)
-            room = (start if name.span[0] >= start or not earlier else earlier.span[1]), end
-            found.append(Entry(text, Record(*name.span, kind, (field,)), IN_PROSE, {"name": [field]}, room))
-            found[-1].signs = (*name.signs, *["last"] * (name is names[-1]))
-    return [entry for entry in found if entry.words]
-
-
-def _may_lack_a_head(entry: Entry, earlier: Entry | None) -> bool:
-    if not earlier:
-        return True
-    if entry.origin != LISTED:
-        return "announced" in entry.signs and not entry.opening.numbers
-    if entry.before:
-        starts_again = any(value == "1" for _, value in entry.opening.label_numbers)
-        return starts_again or entry.record.start - earlier.record.end > 60 > entry.record.parent_confidence * 65
-    under = entry.under
-    return not (under is earlier and under.words and entry.record.start - under.record.end < 60)

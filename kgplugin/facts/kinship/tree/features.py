@@ -129,7 +129,7 @@ class Features:
         is_heading = "announced" in entry.signs
         yield f"continued={person.is_continued}, by a heading {is_heading}, with a list {entry.has_list}"
         yield f"distance={band(entry.index - latest.index, _ENTRIES)}"
-        if entry.words and (last_named := self._forest.last_named.get(entry.words[0])) and last_named.origin != LISTED:
+        if entry.words and (last_named := self._forest.last_named(entry.words[0])) and last_named.origin != LISTED:
             is_near = entry.record.start - last_named.record.end < _CHARACTERS[-1]
             is_latest, is_bare = self._forest.person[last_named] is person, len(entry.words) == 1
             yield f"last of that name={is_latest}, near {is_near}, bare {is_bare}"
@@ -202,7 +202,7 @@ def _of_a_root(entry: Entry, forest: Forest) -> Iterator[str]:
 def _by_the_reader(entry: Entry, option: Option, parent: Person | None, forest: Forest) -> Iterator[str]:
     sureness = band(entry.record.parent_confidence, _CONFIDENCES)
     if entry.under:
-        yield f"reader {'agrees' if forest.person.get(entry.under) is parent else 'differs'}={sureness}"
+        yield f"reader {'agrees' if forest.find(entry.under) is parent else 'differs'}={sureness}"
     if option.kind == SIBLING and option.target is entry.before:
         yield f"reader's list={bool(entry.under)}"
 

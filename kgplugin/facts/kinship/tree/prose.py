@@ -55,12 +55,14 @@ def names_in(
     return sorted(sorted(found[:-2], key=lambda name: -len(name.signs))[: MOST_NAMES - 2] + found[-2:])
 
 
-def heads_inside(text: str, record: Span, first_names: frozenset[str]) -> Iterator[ProseName]:
+def heads_inside(text: str, record: Span, first_names: frozenset[str]) -> list[ProseName]:
     """The names that open a paragraph in a record, which may have run on into the next entry."""
-    for opening in _NEW_PARAGRAPH.finditer(text, *record):
-        for name in names_in(text, (opening.end(), min(record[1], opening.end() + 70)), first_names)[:1]:
-            if "announced" in name.signs or (len(name.signs) > 1 and name.signs[0].startswith("opens")):
-                yield name._replace(signs=(*name.signs, "in a record"))
+    return [
+        name._replace(signs=(*name.signs, "in a record"))
+        for opening in _NEW_PARAGRAPH.finditer(text, *record)
+        for name in names_in(text, (opening.end(), min(record[1], opening.end() + 70)), first_names)[:1]
+        if "announced" in name.signs or (len(name.signs) > 1 and name.signs[0].startswith("opens"))
+    ]
 
 
 def signs_of(text: str, name: Span) -> tuple[str, ...]:

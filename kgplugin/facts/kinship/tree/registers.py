@@ -4,6 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 from itertools import accumulate
 
+from kgplugin.differences import differing
+from kgplugin.facts.kinship.ties import Guesses
 from kgplugin.facts.kinship.tree.entries import HEAD, Paths
 from kgplugin.records import Record
 
@@ -13,7 +15,44 @@ LONGEST_ENTRY = 400
 """Characters."""
 
 
-def register_records(records: Sequence[Record], paths: Paths) -> list[Record]:
+class Register:
+    """It is looked for again only when a record has changed in more than the text of its values."""
+
+    def __init__(self, paths: Paths) -> None:
+        self._paths = paths
+        self._records: dict[int, Record] = {}
+        self._entries: list[Record] = []
+        self.keys: set[str] = set()
+
+    def left_out_of(self, guesses: Guesses) -> Guesses:
+        before, self._records = self._records, {record.start: record for record in guesses.records}
+        changed = differing(before, self._records)
+        if any(_outline(before.get(start)) != _outline(self._records.get(start)) for start in changed):
+            self._entries = _register_records(guesses.records, self._paths)
+            self.keys = {str(entry.start) for entry in self._entries}
+        return guesses._replace(as_read=None).without(self._entries)
+
+    def under_headings(self, records: Sequence[Record], detached: Collection[int]) -> Sequence[Record]:
+        """An entry whose heading was in doubt gets it back, if a later entry is surely under the same one."""
+        if not (guessed := {entry.start: entry.parent for entry in self._entries if entry.parent is not None}):
+            return records
+        last = {record.parent: record.start for record in sorted(records, key=lambda record: record.start)}
+        return [
+            record._replace(parent=guessed[record.start])
+            if record.parent is None
+            and record.start in guessed
+            and record.start < last.get(guessed[record.start], 0)
+            and record.start not in detached
+            else record
+            for record in records
+        ]
+
+
+def _outline(record: Record | None) -> object:
+    return record and (record[:3], record.parent, [(*field[:2], field.inferred) for field in record.fields])
+
+
+def _register_records(records: Sequence[Record], paths: Paths) -> list[Record]:
     """Those that are in no family's list and head none, amid records of one event each; and their surname headings."""
     records = sorted((record for record in records if record.kind in paths.origins), key=lambda record: record.start)
     lists: dict[int | None, list[Record]] = defaultdict(list)
@@ -44,21 +83,6 @@ def register_records(records: Sequence[Record], paths: Paths) -> list[Record]:
     entries = [record for at, record in enumerate(records) if is_loose[at] and is_amid_entries(at)]
     above = {entry.parent for entry in entries}
     return entries + [heading for start, heading in headings.items() if start in above]
-
-
-def under_headings(records: Sequence[Record], register: Sequence[Record], detached: Collection[int]) -> list[Record]:
-    """An entry whose heading was in doubt gets it back, if a later entry is surely under the same one."""
-    guessed = {entry.start: entry.parent for entry in register if entry.parent is not None}
-    last = {record.parent: record.start for record in sorted(records, key=lambda record: record.start)}
-    return [
-        record._replace(parent=guessed[record.start])
-        if record.parent is None
-        and record.start in guessed
-        and record.start < last.get(guessed[record.start], 0)
-        and record.start not in detached
-        else record
-        for record in records
-    ]
 
 
 def _roles(record: Record, paths: Paths) -> Counter[str | None]:

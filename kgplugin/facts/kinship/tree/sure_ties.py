@@ -1,11 +1,13 @@
 """The ties that are sure enough to assert."""
 
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from itertools import product
 
 from kgplugin.facts.comparison.descent import may_be_parent
 from kgplugin.facts.kinship.tree.choice import Choice
 from kgplugin.facts.kinship.tree.entries import Entry
-from kgplugin.facts.kinship.tree.forest import MOST_KEPT, SAME, SIBLING, Forest
+from kgplugin.facts.kinship.tree.forest import MOST_KEPT, SAME, SIBLING, Places
 from kgplugin.records import SURE
 
 BEYOND_DATES = 0.95
@@ -13,31 +15,46 @@ BEYOND_DATES = 0.95
 
 
 class SureTies:
-    def __init__(self, choices: list[Choice], forest: Forest) -> None:
+    def __init__(self) -> None:
         self.same: dict[Entry, Entry] = {}
         """For an entry that continues an earlier one, that one."""
         self.parent: dict[Entry, Entry] = {}
         """For the first entry of a person, an entry of the parent."""
+        self.children: dict[Entry, set[Entry]] = defaultdict(set)
+        """The other way round."""
         self.first: dict[Entry, Entry] = {}
         self.mentions: dict[Entry, list[Entry]] = {}
         """By a person's first entry, all of them."""
         self._sureness: dict[Entry, float] = {}
         self._likely_parent: dict[Entry, Entry | None] = {}
+
+    def forget(self, entries: Iterable[Entry]) -> None:
+        for entry in entries:
+            if parent := self.parent.pop(entry, None):
+                self.children[parent].remove(entry)
+            self.same.pop(entry, None)
+            self.mentions.pop(entry, None)
+
+    def update(self, choices: Sequence[Choice], places: Places) -> None:
+        """The choices are in order, and of whole sets of brothers and sisters with all their mentions."""
+        entries = [choice.entry for choice in choices]
+        self.forget(entries)
         for choice in choices:
-            self._add(choice, forest)
-        for entry in [*self.parent]:
+            self._add(choice, places)
+        for entry in filter(self.parent.__contains__, entries):
             is_grandchild = entry.under is self.parent[entry] and not entry.is_settled and entry.opening.is_grandchild
             if is_grandchild or (self._sureness[entry] < BEYOND_DATES and self._is_impossible(entry)):
                 del self.parent[entry]
-        self.with_children = set(self.parent.values())
+            else:
+                self.children[self.parent[entry]].add(entry)
 
-    def _add(self, choice: Choice, forest: Forest) -> None:
+    def _add(self, choice: Choice, places: Places) -> None:
         entry, (kind, target) = choice.entry, choice.option
         parent, sureness = target, choice.parent_probability
         if target and kind in (SAME, SIBLING):
             parent = self._likely_parent[target]
             sureness = sureness if choice.is_decided else min(sureness, self._sureness[target])
-        if kind != SAME and entry.under in forest.person and forest.person[entry.under] is forest.person[entry].parent:
+        if kind != SAME and entry.under and places.first[entry.under] is places.parent[entry]:
             parent = entry.under
         self._likely_parent[entry], self._sureness[entry] = parent, sureness
         if target and kind == SAME and choice.probability >= SURE * choice.parent_probability >= SURE * SURE:
