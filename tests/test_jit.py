@@ -8,7 +8,7 @@ import pytest
 
 PROGRAM = """
 from kgplugin.jit import jit
-from kgplugin.lists.kernel import kernel
+from kgplugin.lists.compiled_loops import kernel
 
 @kernel
 def double(number):

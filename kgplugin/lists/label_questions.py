@@ -7,7 +7,7 @@ from bisect import bisect_right
 
 import numpy as np
 
-from kgplugin.lists.kernel import Array
+from kgplugin.lists.compiled_loops import Array
 from kgplugin.lists.labels.inline import UNKNOWN
 from kgplugin.lists.model.tags import EXACTLY, FIRST_KIND, LEAD_IN
 from kgplugin.lists.records.tagged_text import TaggedText

@@ -18,7 +18,7 @@ from kgplugin.lists.adapting.passages import Passage, passage_of
 from kgplugin.lists.adapting.self_training import self_train
 from kgplugin.lists.adapting.tidying import tidied
 from kgplugin.lists.bundled.bundle import bundle
-from kgplugin.lists.kernel import Array
+from kgplugin.lists.compiled_loops import Array
 from kgplugin.lists.label_questions import questions, weigh_unknown_cues
 from kgplugin.lists.labels.example_files import check_spans, fitted
 from kgplugin.lists.precompiling import precompile

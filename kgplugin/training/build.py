@@ -18,7 +18,7 @@ from kgplugin.errors import InputError
 from kgplugin.lists.bundled.bundle import Bundle
 from kgplugin.lists.bundled.catalogue import conventions_of
 from kgplugin.lists.bundled.conventions import Conventions
-from kgplugin.lists.kernel import Array
+from kgplugin.lists.compiled_loops import Array
 from kgplugin.lists.model.tags import CONSTRAINT
 from kgplugin.lists.model.wrapper import Inventory, Label
 from kgplugin.records import Record, unindexed

@@ -8,7 +8,7 @@ from sklearn.linear_model import LogisticRegression
 from kgplugin.lists.adapting.induction import from_bundle
 from kgplugin.lists.adapting.passages import Passage
 from kgplugin.lists.bundled.bundle import Bundle
-from kgplugin.lists.kernel import Array
+from kgplugin.lists.compiled_loops import Array
 from kgplugin.lists.model.tags import FIRST_KIND, GO_ON
 from kgplugin.lists.reader import tag
 from kgplugin.shapes import load_shape

@@ -8,7 +8,7 @@ import torch
 from torch import Tensor, nn
 from tqdm import trange
 
-from kgplugin.lists.kernel import Array, kernel
+from kgplugin.lists.compiled_loops import Array, kernel
 from kgplugin.lists.model.network import LAYERS, Network
 from kgplugin.lists.model.network_inputs import INPUTS, KEYS, SPELLED, rows_of
 from kgplugin.lists.model.tags import FIRST_KIND

@@ -13,7 +13,7 @@ import numpy as np
 from scipy import optimize, sparse
 from sklearn.linear_model import LogisticRegression
 
-from kgplugin.lists.kernel import Array, Row, kernel
+from kgplugin.lists.compiled_loops import Array, Row, kernel
 from kgplugin.lists.model.constraints import WordIndex
 from kgplugin.lists.nesting.beam_search import search
 from kgplugin.lists.nesting.confidence import UNFITTED, evidence_of

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 import torch
 
-from kgplugin.lists.kernel import Array
+from kgplugin.lists.compiled_loops import Array
 from kgplugin.lists.model.network_inputs import keys_of
 from kgplugin.training.lstm import Lstm, Schedule, Source, train
 from kgplugin.training.targets import Tagged, tags_of

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from kgplugin.lists.kernel import Array
+from kgplugin.lists.compiled_loops import Array
 from kgplugin.lists.labels.inline import LEAD_IN_KIND
 from kgplugin.lists.model.constraints import WordIndex, constrain_all
 from kgplugin.lists.model.tags import EXACTLY, FIRST_KIND, FIRST_LEAF, FREE, FURNITURE, GO_ON, NO_VALUE, PROSE

@@ -3,7 +3,7 @@
 import numpy as np
 
 from kgplugin.errors import InputError
-from kgplugin.lists.kernel import Array
+from kgplugin.lists.compiled_loops import Array
 from kgplugin.lists.model.network_inputs import keys_of
 from kgplugin.lists.tokens.word_table import words_of
 

@@ -57,7 +57,7 @@ def test_a_file_that_was_cut_short_is_refused(saved, size):
 
 @pytest.mark.parametrize("which", range(3))
 def test_the_hash_depends_on_every_value_that_a_template_reads(monkeypatch, which):
-    """If this fails for a new value, give probe.txt a line on which it is not 0."""
+    """If this fails for a new value, give feature_hash_sample.txt a line on which it is not 0."""
     usual, features = feature_hash(), wrapper.FEATURES[which]
     for slot in sorted(set(features.templates[~features.verbatim].flat) - {0}):
         changed = [*wrapper.FEATURES]

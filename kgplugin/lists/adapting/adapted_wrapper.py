@@ -11,7 +11,7 @@ from kgplugin.lists.adapting.passages import Passage
 from kgplugin.lists.adapting.register_constraints import constrain_entries
 from kgplugin.lists.bundled.bundle import Bundle
 from kgplugin.lists.bundled.conventions import Conventions
-from kgplugin.lists.kernel import Array
+from kgplugin.lists.compiled_loops import Array
 from kgplugin.lists.model.constraints import OTHER_MOVES
 from kgplugin.lists.model.tags import FREE
 from kgplugin.lists.model.wrapper import Inventory, Label, Wrapper

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from kgplugin.lists.kernel import Array
+from kgplugin.lists.compiled_loops import Array
 from kgplugin.lists.model.tags import EXACTLY, FIRST_KIND, FREE, FURNITURE, GO_ON, INSIDE, NO_RECORD, PROSE
 from kgplugin.lists.model.wrapper import Wrapper
 from kgplugin.lists.tokens.cue_words import KIN, LINK

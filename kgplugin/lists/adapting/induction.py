@@ -14,7 +14,7 @@ from kgplugin.lists.adapting.label_alignment import Alignment, align
 from kgplugin.lists.adapting.passages import Passage
 from kgplugin.lists.bundled.bundle import Bundle, bundle
 from kgplugin.lists.bundled.catalogue import bundled_name_for, bundled_names
-from kgplugin.lists.kernel import Array
+from kgplugin.lists.compiled_loops import Array
 from kgplugin.lists.labels.inline import LEAD_IN_KIND
 from kgplugin.lists.model.tags import CONSTRAINT
 from kgplugin.lists.model.wrapper import Rates, Wrapper

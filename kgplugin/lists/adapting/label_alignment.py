@@ -13,7 +13,7 @@ import numpy as np
 
 from kgplugin.lists.adapting.passages import MARGIN, Passage
 from kgplugin.lists.bundled.bundle import Bundle
-from kgplugin.lists.kernel import Array
+from kgplugin.lists.compiled_loops import Array
 from kgplugin.lists.labels.inline import FURNITURE_KIND
 from kgplugin.lists.model.tags import ANY_RECORD, BREAK, CONSTRAINT, FIRST_KIND, FURNITURE, INSIDE
 from kgplugin.lists.nesting.beam_search import decode_nested

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from kgplugin.examples import Example, extent
-from kgplugin.lists.kernel import Array
+from kgplugin.lists.compiled_loops import Array
 from kgplugin.lists.labels.inline import LEAD_IN_KIND
 from kgplugin.lists.model.constraints import OTHER_MOVES, WordIndex, constrain
 from kgplugin.lists.model.tags import CONSTRAINT, EXACTLY, FREE, NO_VALUE

@@ -1,7 +1,7 @@
 """Constrain the decoder by a register's columns: each entry is a record, and its event says what its date is of."""
 
 from kgplugin.lists.bundled.conventions import Conventions
-from kgplugin.lists.kernel import Array
+from kgplugin.lists.compiled_loops import Array
 from kgplugin.lists.model.constraints import WordIndex
 from kgplugin.lists.model.tags import BREAK, EXACTLY, FIRST_LEAF, GO_ON, INSIDE
 from kgplugin.lists.model.wrapper import Inventory

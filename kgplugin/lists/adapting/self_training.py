@@ -8,7 +8,7 @@ import numpy as np
 
 from kgplugin.lists.adapting.adapted_wrapper import AdaptedWrapper
 from kgplugin.lists.adapting.passages import Passage
-from kgplugin.lists.kernel import Array
+from kgplugin.lists.compiled_loops import Array
 from kgplugin.lists.model.tags import BREAK, EXACTLY, FIRST_LEAF, GO_ON, NO_VALUE
 from kgplugin.lists.model.wrapper import Rates, Wrapper
 

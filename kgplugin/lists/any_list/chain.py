@@ -11,7 +11,7 @@ import numpy as np
 
 from kgplugin.lists.any_list.features import BEGINS, CONTINUES, ENDED
 from kgplugin.lists.any_list.labels import DELIMITER, PROSE, RECORD, UNKNOWN, Labels
-from kgplugin.lists.kernel import Array, kernel
+from kgplugin.lists.compiled_loops import Array, kernel
 
 FORBIDDEN = -60.0
 """The score of what an example rules out. It is finite, so that examples at odds with each other leave a reading."""

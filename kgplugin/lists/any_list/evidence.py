@@ -12,7 +12,7 @@ from scipy.sparse import csc_array
 
 from kgplugin.lists.any_list.features import BEGINS, CONTINUES, ENDED, HAS, Features
 from kgplugin.lists.any_list.labels import FIELD, RECORD, UNKNOWN, Labels
-from kgplugin.lists.kernel import Array
+from kgplugin.lists.compiled_loops import Array
 
 TAUGHT_SMOOTHING, READ_SMOOTHING = 0.15, 0.4
 """What is added to a count and to its expectation."""

@@ -13,7 +13,7 @@ from functools import cache, cached_property, lru_cache
 import numpy as np
 
 from kgplugin.lists.any_list.tables import cells_of
-from kgplugin.lists.kernel import Array
+from kgplugin.lists.compiled_loops import Array
 from kgplugin.lists.tokens.cue_words import DITTO, MONTH, PLACE, TRADE
 from kgplugin.lists.tokens.scanning import (
     BARE,

@@ -13,7 +13,7 @@ import numpy as np
 
 from kgplugin.lists.adapting.passages import MARGIN
 from kgplugin.lists.any_list.features import BEGINS, CONTINUES, Features
-from kgplugin.lists.kernel import Array
+from kgplugin.lists.compiled_loops import Array
 from kgplugin.lists.labels.inline import FURNITURE_KIND
 from kgplugin.records import Record, Span, unindexed
 

@@ -13,7 +13,7 @@ from scipy.sparse import csr_array
 
 from kgplugin.errors import InputError
 from kgplugin.lists.any_list.features import TRAIT_VALUES
-from kgplugin.lists.kernel import Array
+from kgplugin.lists.compiled_loops import Array
 from kgplugin.resources import ONTOLOGIES
 
 PATH = ONTOLOGIES / "lists.npz"

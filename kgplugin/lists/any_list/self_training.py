@@ -11,7 +11,7 @@ from kgplugin.lists.any_list.evidence import READ_SMOOTHING, TAUGHT_SMOOTHING, C
 from kgplugin.lists.any_list.features import BEGINS, CONTINUES, ENDED, Features
 from kgplugin.lists.any_list.labels import FIELD, PROSE, RECORD, Constraints, Labels, Lesson
 from kgplugin.lists.any_list.prior import Prior, one_hot
-from kgplugin.lists.kernel import Array
+from kgplugin.lists.compiled_loops import Array
 from kgplugin.lists.tokens.scanning import SEMICOLON
 
 ROUNDS = 4

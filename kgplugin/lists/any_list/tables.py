@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kgplugin.lists.kernel import Array
+from kgplugin.lists.compiled_loops import Array
 
 LEAST_ROWS = 3
 MOST_BETWEEN = 4

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from kgplugin.lists.kernel import Array
+from kgplugin.lists.compiled_loops import Array
 from kgplugin.lists.model.tags import FIRST_KIND
 from kgplugin.records import Record, unindexed
 from kgplugin.shapes import Shape

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from kgplugin.lists.kernel import Array, Row, inlined, kernel
+from kgplugin.lists.compiled_loops import Array, Row, inlined, kernel
 from kgplugin.lists.tokens.scanning import WORD
 
 ATOMS = 4

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from kgplugin.lists.kernel import Array
+from kgplugin.lists.compiled_loops import Array
 from kgplugin.lists.labels.inline import FURNITURE_KIND, LEAD_IN_KIND
 from kgplugin.lists.model import tags
 from kgplugin.lists.model.tags import BREAK, CONSTRAINT, EXACTLY, FREE, INSIDE, NO_RECORD

@@ -1,8 +1,8 @@
 """A hash of what the features compute, by which stored weights are known to fit this code.
 
-It is taken over the keys that fire on `probe.txt`, an invented page with every move fixed by its labels. So it changes
-with a template, the tokenizer or the decoder's memory, and not with a name. The probe has its own cue words, so that
-the language files are free to grow.
+It is taken over the keys that fire on `feature_hash_sample.txt`, an invented page with every move fixed by its labels.
+So it changes with a template, the tokenizer or the decoder's memory, and not with a name. The sample has its own cue
+words, so that the language files are free to grow.
 """
 
 import hashlib
@@ -36,8 +36,9 @@ _PATHS = (
 def feature_hash(with_network: bool = False) -> str:
     cues = cue_table({Cue(*cue.split(".")): [cue.split(".")[1]] for cue in _CUES.split()})
     inventory = Inventory(("A", "B"), tuple(Label.among(path, _PATHS) for path in _PATHS), "Spouse.Name")
-    probe, wrapper = Path(__file__).with_name("probe.txt").read_text(encoding="utf-8"), Wrapper(inventory, room=4000)
-    words, constraints = labelled_sequence(probe, cues, inventory)
+    sample = Path(__file__).with_name("feature_hash_sample.txt").read_text(encoding="utf-8")
+    wrapper = Wrapper(inventory, room=4000)
+    words, constraints = labelled_sequence(sample, cues, inventory)
     inputs = [keys_of(words).ravel()] if with_network else []
     # At so low a rate every move stays a surprise, so each key that fires is entered, whatever the rounding.
     wrapper.decode(words, constraints, Rates(1e-9, 1e-9))

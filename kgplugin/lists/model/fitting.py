@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from kgplugin.lists.kernel import Array
+from kgplugin.lists.compiled_loops import Array
 from kgplugin.lists.labels.inline import parse_labelled
 from kgplugin.lists.model.constraints import constrain_all
 from kgplugin.lists.model.wrapper import Inventory, Rates, Wrapper

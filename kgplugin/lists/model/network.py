@@ -11,7 +11,7 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from kgplugin.lists.kernel import Array, inlined, kernel
+from kgplugin.lists.compiled_loops import Array, inlined, kernel
 from kgplugin.lists.model.network_inputs import INPUTS, keys_of, rows_of
 from kgplugin.lists.model.tags import FIRST_KIND, FURNITURE
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from kgplugin.lists.kernel import Array, inlined, kernel, mix
+from kgplugin.lists.compiled_loops import Array, inlined, kernel, mix
 from kgplugin.lists.tokens.scanning import CAPITALISED, CAPITALS, EMPTY_LINE, YEAR
 
 INPUTS = 16

@@ -3,7 +3,7 @@
 The classifier runs at every line, and inside a line wherever a run-in record could start.
 """
 
-from kgplugin.lists.kernel import Array, Row, inlined, kernel
+from kgplugin.lists.compiled_loops import Array, Row, inlined, kernel
 from kgplugin.lists.model.classifier import Classifier, by_chance, classify, set_prior
 from kgplugin.lists.model.start_features import arrive, event_bit, look_around, remember_move, remember_word
 from kgplugin.lists.model.tags import BREAK, EXACTLY, FIRST_KIND, FURNITURE, GO_ON, LEAD_IN, PROSE

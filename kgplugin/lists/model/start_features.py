@@ -3,7 +3,7 @@
 The memory has how the last record of each kind began, so the reader follows a book's habits with no label.
 """
 
-from kgplugin.lists.kernel import Array, Row, inlined, mix, row_type
+from kgplugin.lists.compiled_loops import Array, Row, inlined, mix, row_type
 from kgplugin.lists.model.classifier import Features
 from kgplugin.lists.model.tags import FIRST_KIND, GO_ON, LEAD_IN
 from kgplugin.lists.tokens.cue_words import EVENT, KIN, LEAD, NAME, PLACE, TRADE, cue_id

@@ -9,7 +9,7 @@ from functools import cache
 
 import numpy as np
 
-from kgplugin.lists.kernel import Array, row_type
+from kgplugin.lists.compiled_loops import Array, row_type
 
 GO_ON = 0
 FURNITURE, PROSE, LEAD_IN, FIRST_KIND = 1, 2, 3, 4

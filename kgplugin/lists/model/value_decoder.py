@@ -1,6 +1,6 @@
 """Decode each record from left to right: one classifier finds the values and their types, another their paths."""
 
-from kgplugin.lists.kernel import Array, Row, inlined, kernel
+from kgplugin.lists.compiled_loops import Array, Row, inlined, kernel
 from kgplugin.lists.model import value_features as features
 from kgplugin.lists.model.classifier import HIDDEN, Classifier, classify, set_prior
 from kgplugin.lists.model.tags import FIRST_KIND, FIRST_LEAF, FURNITURE, GO_ON, LEAD_IN, NO_VALUE

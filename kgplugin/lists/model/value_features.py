@@ -3,7 +3,7 @@
 The memory has the last cue and pronoun, whose facts are being given, and which paths are already filled.
 """
 
-from kgplugin.lists.kernel import Array, Row, inlined, row_type
+from kgplugin.lists.compiled_loops import Array, Row, inlined, row_type
 from kgplugin.lists.model.classifier import Features
 from kgplugin.lists.tokens.cue_words import EVENT, GIVEN, KIN, LEAD, LINK, NAME, WHO
 from kgplugin.lists.tokens.scanning import CAPITALISED, CAPITALS, CLOSES, OPENS, SEMICOLON, STOP

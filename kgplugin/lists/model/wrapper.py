@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kgplugin.lists.kernel import Array
+from kgplugin.lists.compiled_loops import Array
 from kgplugin.lists.model import start_decoder, start_features, value_decoder, value_features
 from kgplugin.lists.model.classifier import Classifier, Weights, parts_table
 from kgplugin.lists.model.network import Network

@@ -11,7 +11,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from kgplugin.lists.kernel import Array, Row, inlined, kernel, mix, row_type
+from kgplugin.lists.compiled_loops import Array, Row, inlined, kernel, mix, row_type
 from kgplugin.lists.model.tags import FIRST_KIND
 from kgplugin.lists.model.wrapper import Wrapper
 from kgplugin.lists.nesting.candidates import SUREST, entries_of

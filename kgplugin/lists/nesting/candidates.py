@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from kgplugin.lists.kernel import Array, Row, inlined, kernel, mix, row_type
+from kgplugin.lists.compiled_loops import Array, Row, inlined, kernel, mix, row_type
 from kgplugin.lists.model.tags import FIRST_KIND, FURNITURE, LEAD_IN, PROSE
 from kgplugin.lists.tokens.cue_words import EVENT, cue_id
 from kgplugin.lists.tokens.layout import FOLLOWED, style_of

@@ -8,7 +8,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from kgplugin.lists.kernel import Array
+from kgplugin.lists.compiled_loops import Array
 from kgplugin.lists.nesting.candidates import log_odds
 from kgplugin.lists.nesting.lattice import Lattice
 

@@ -8,7 +8,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from kgplugin.lists.kernel import Array, Row, row_type
+from kgplugin.lists.compiled_loops import Array, Row, row_type
 
 PRIORS = {
     # The start classifier's opinion

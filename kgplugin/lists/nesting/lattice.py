@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kgplugin.lists.kernel import Array, kernel, row_type
+from kgplugin.lists.compiled_loops import Array, kernel, row_type
 
 NO_RECORD, TOP, HEADLESS, OPENING, DEEPER, CONTINUING = range(6)
 """The `choice` for an entry: no record; a record at the top; the first of a list under no record, under a record at

@@ -6,7 +6,7 @@ off as the cost under weights that are all 0 but one.
 
 import numpy as np
 
-from kgplugin.lists.kernel import Array, Row, inlined
+from kgplugin.lists.compiled_loops import Array, Row, inlined
 from kgplugin.lists.nesting.candidates import LED, LED_AGAIN, LED_WITHIN, MID_LINE, PARAGRAPH, WRAPPED
 from kgplugin.lists.nesting.lattice import CONTINUING, DEEPER, HEADLESS, NO_RECORD, TOP
 from kgplugin.lists.tokens.scanning import COMMA, SEMICOLON, STOP

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from kgplugin.lists.kernel import Array
+from kgplugin.lists.compiled_loops import Array
 from kgplugin.lists.model.tags import FIRST_KIND
 from kgplugin.lists.records.tagged_text import TaggedText
 from kgplugin.lists.tokens.scanning import CAPITALISED, DAY, NUMBER, OPENS, STOP

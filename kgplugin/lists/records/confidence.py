@@ -8,7 +8,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from kgplugin.lists.kernel import Array
+from kgplugin.lists.compiled_loops import Array
 from kgplugin.lists.tokens.cue_words import EVENT, KIN, LEAD
 
 USUAL_DOUBT, USUAL_VALUES = 0.06, 50

@@ -8,7 +8,7 @@ from itertools import pairwise
 import numpy as np
 
 from kgplugin.lists.adapting.adapted_wrapper import AdaptedWrapper
-from kgplugin.lists.kernel import Array
+from kgplugin.lists.compiled_loops import Array
 from kgplugin.lists.model.tags import FIRST_KIND, FURNITURE
 from kgplugin.lists.records.confidence import IN_STRANGE_TEXT, evidence, is_strange, plain_evidence, probability
 from kgplugin.lists.records.path_indexes import numbered

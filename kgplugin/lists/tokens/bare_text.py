@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kgplugin.lists.kernel import Array
+from kgplugin.lists.compiled_loops import Array
 
 _PARTS_WORDS = frozenset("0123456789⁰¹²³⁴⁵⁶⁷⁸⁹")
 

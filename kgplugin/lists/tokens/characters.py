@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kgplugin.lists.kernel import Array
+from kgplugin.lists.compiled_loops import Array
 
 LOWER, UPPER, DIGIT, SPACE, NEWLINE, PAGE, SYMBOL, QUOTES, DASH, PUNCTUATION = range(10)
 _CLASSES = {"\n": NEWLINE, "\f": PAGE} | dict.fromkeys("&*†‡+×∞~°", SYMBOL) | dict.fromkeys('"„〃″', QUOTES)

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from kgplugin.languages import vocabularies
-from kgplugin.lists.kernel import Array, Row, inlined, kernel, mix, row_type
+from kgplugin.lists.compiled_loops import Array, Row, inlined, kernel, mix, row_type
 from kgplugin.lists.tokens.characters import characters
 
 ROLES = ("", "event", "kin", "who", "lead", "section", "link", "name", "given", "place", "trade", "month", "qualifier")

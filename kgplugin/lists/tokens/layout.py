@@ -1,6 +1,6 @@
 """What the look of the page says about a word: how full its line is, its section, and whether it counts 1, 2, 3."""
 
-from kgplugin.lists.kernel import Array, Row, inlined, kernel
+from kgplugin.lists.compiled_loops import Array, Row, inlined, kernel
 from kgplugin.lists.tokens.cue_words import EVENT, KIN, LEAD, SECTION
 from kgplugin.lists.tokens.scanning import (
     CAPITALISED,

@@ -4,7 +4,7 @@ Punctuation is no token, only part of a gap, so a reader takes a third fewer ste
 hyphen at the end of a line is one word. Row 0 and the last row are empty: they stand for what lies beyond a record.
 """
 
-from kgplugin.lists.kernel import Array, Row, inlined, kernel, mix, row_type
+from kgplugin.lists.compiled_loops import Array, Row, inlined, kernel, mix, row_type
 from kgplugin.lists.tokens.characters import DASH, DIGIT, LOWER, NEWLINE, PAGE, QUOTES, SPACE, SYMBOL, UPPER, Characters
 from kgplugin.lists.tokens.cue_words import DITTO, LEAD, MONTH, look_up, spelling
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from kgplugin.lists.kernel import Array
+from kgplugin.lists.compiled_loops import Array
 from kgplugin.lists.tokens.cue_words import EVENT, cue_id
 from kgplugin.lists.tokens.scanning import SIGN, YEAR
 from kgplugin.lists.tokens.units import DATE

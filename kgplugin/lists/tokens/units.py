@@ -4,7 +4,7 @@ A reader looks ahead and back by units, so that `b. March 3, 1772 at` and `b. 17
 word by word, so a field may be part of a unit or span several.
 """
 
-from kgplugin.lists.kernel import Array, Row, inlined, kernel
+from kgplugin.lists.compiled_loops import Array, Row, inlined, kernel
 from kgplugin.lists.tokens.cue_words import EVENT, LINK, MONTH, NAME, NO_ROLE, PLACE, QUALIFIER, TRADE, WHO, cue_id
 from kgplugin.lists.tokens.scanning import (
     BLANK,

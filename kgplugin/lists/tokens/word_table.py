@@ -3,7 +3,7 @@
 import numpy as np
 
 from kgplugin.languages import language_of
-from kgplugin.lists.kernel import Array
+from kgplugin.lists.compiled_loops import Array
 from kgplugin.lists.tokens.bare_text import BareText
 from kgplugin.lists.tokens.characters import DIGIT, SYMBOL, characters
 from kgplugin.lists.tokens.cue_words import cue_id, lexicon

@@ -11,7 +11,7 @@ from kgplugin.lists.any_list.evidence import Evidence
 from kgplugin.lists.any_list.features import TRAIT_VALUES
 from kgplugin.lists.any_list.prior import Prior, one_hot
 from kgplugin.lists.any_list.questions import doubts
-from kgplugin.lists.kernel import Array
+from kgplugin.lists.compiled_loops import Array
 from kgplugin.training.any_list.dialogues import Dialogue
 
 FIRST, SECOND, ORDER = 64, 32, 24

@@ -11,7 +11,7 @@ from kgplugin.lists.any_list.features import features_of
 from kgplugin.lists.any_list.labels import Constraints, Lesson
 from kgplugin.lists.any_list.questions import Doubt
 from kgplugin.lists.any_list.self_training import Problem
-from kgplugin.lists.kernel import Array
+from kgplugin.lists.compiled_loops import Array
 from kgplugin.records import Record, Span, unindexed
 
 ANSWERS = 1, 2, 3, 5, 8, 12, 18
