@@ -195,6 +195,7 @@ def build(task: Task) -> Built:
         if not entry.whole_text and len(sure) < len(corrected.reading.records):
             notes += (f"{task.name}: searches will miss its doubtful publications; --keep-text publishes those too",)
     doubtful = sum(len(record.fields) for record in corrected.reading.records) - sum(len(r.fields) for r in sure)
+    doubtful += len({clash.span for clash in facts.clashes})
     entry = replace(entry, quads=facts.quads, records=facts.records, facts=facts.facts, doubtful=doubtful)
     tree = " ".join(map(str, facts.standing)) if facts.standing and facts.standing.people else ""
     entry = replace(entry, refused=len(facts.refused), tree=tree)
