@@ -56,6 +56,21 @@ def test_a_date_is_typed_in(run, stored):
     assert stored("people", name="Huldah")[0]["death"] == "1827"
 
 
+def test_load_counts_a_date_that_it_withheld_and_suggests_teaching(run):
+    book = "1. Abel Quill, b. 1761; m. Ruth Ash. Children:\n  i. Nancy, b. 1789, d. {}.\n  ii. Enoch, b. 1792.\n"
+    output = run("load", book.format(1740))
+    assert "Doubtful and left out: 1 value " in output and "kgplugin teach" in output
+    run("teach", book.format(1740), "1840")
+    output = run("load", book.format(1740))
+    assert "Doubtful and left out: 0 values" in output and "kgplugin teach" not in output
+
+
+def test_teach_ends_by_saying_whether_the_facts_were_replaced(run):
+    book = QUILLS.replace("4 Oct. 1772.", "4 Oct. 1772; d. 1727.")
+    assert run("teach", book, "q").endswith("(unchanged)\n")
+    assert run("teach", book, "1827", "q").endswith("(replaced)\n")
+
+
 def test_people_are_joined_parted_and_moved_by_name(run, stored):
     typed = ["move nancy under Enoch", "part Asa from Asa", "1", "part Eli from Patience", "move Zed under Enoch"]
     output = run("teach", QUILLS, *typed)

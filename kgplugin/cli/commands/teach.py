@@ -1,5 +1,6 @@
 import re
 from contextlib import suppress
+from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -168,11 +169,15 @@ def _converse(
         load()
     if given != shape.name:  # the store has to know the file that a shape grows from
         kg.teach(given)
+    before = kg.graphs()
     with suppress(KeyboardInterrupt):
         session = kg.session(graph or document, given if shape.kinds else shape, defer=True)
         _dialogue(session).run()
     if shape.kinds or given in kg.shapes():
-        click.echo(f"\n{load()}", err=True)
+        report = load()
+        if report.state == "unchanged" and kg.entry(report.graph) not in before:  # a tie or a date is written at once
+            report = replace(report, state="replaced")
+        click.echo(f"\n{report}", err=True)
         kg.catch_up()
         if any(other.shape == shape.name and other.document != document.hash for other in kg.graphs()):
             click.echo("`kgplugin load --stale` reads the store's other documents with what was taught.", err=True)
