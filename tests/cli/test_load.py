@@ -7,6 +7,7 @@ import shutil
 import pytest
 from click.testing import CliRunner
 
+from kgplugin import KnowledgeGraph
 from kgplugin.cli import main
 from kgplugin.documents import clean
 from kgplugin.resources import ONTOLOGIES
@@ -105,6 +106,12 @@ def test_a_text_with_no_list_says_so(run, tmp_path):
 def test_the_files_that_failed_are_listed(run):
     assert "1 file failed: gone.txt" in run("load", "gone.txt", "book.txt", "--jobs", "1", status=1).stderr
     assert "book.txt" in run("graphs").stdout
+
+
+def test_a_graph_with_no_document_is_listed_without_counts(run):
+    with KnowledgeGraph("kgplugin.kg") as kg:
+        entry = kg.put_graph("urn:test:links", b"<urn:test:a> <urn:test:same> <urn:test:b> .\n", "link")
+    assert run("graphs").stdout.splitlines()[-1].split() == ["link", entry.time[:16], entry.graph]
 
 
 def test_extract_prints_the_records_that_load_writes(run):
