@@ -68,6 +68,17 @@ def test_a_value_comes_no_more_often_than_the_shape_allows(repeats, most):
     assert repeats or "1809" in [text[question.start : question.end] for question in reading.questions]
 
 
+def test_where_two_steps_may_repeat_the_index_goes_where_the_example_has_it():
+    shape = Shape.from_records([Record(0, 9, "Entry", (Field("Name", 0, 3), Field("Voyage[2].Year", 5, 9)))])
+    text, reader = taught(
+        "<Entry><Name>Petrel</Name>, sailed <Voyage.Year>1801</Voyage.Year>, <Voyage[2].Year>1804</Voyage[2].Year>."
+        "</Entry>\nOsprey, sailed 1802, 1806.\nHeron, sailed 1803, 1805, 1809.\n",
+        shape=shape.with_blank("Entry", "Voyage.Year", repeats=True),
+    )
+    heron = {"Name": "Heron", "Voyage.Year": "1803", "Voyage[2].Year": "1805", "Voyage[3].Year": "1809"}
+    assert values(text, reader.read(text).records[-1]) == heron
+
+
 def test_notes_between_the_records_give_no_fact():
     notes = (
         "\nNote 1. The cup was lost for some years, and was found by Moses Webb, of Harbury,\n"

@@ -82,13 +82,18 @@ class Conventions:
         return replace(self, parents=parents, repeats=repeats, several=several, inherited=inherited)
 
     def with_shape(self, shape: Shape, paths: Iterable[str]) -> "Conventions":
-        """Take from the shape how often each step of these paths may be given."""
+        """Take from the shape how often each step of these paths may be given.
+
+        Inside a step that is known to take an index, the shape gives no other step one: `Voyage[2].Year` in an example
+        says that a second year is a second voyage, even if a voyage could have two.
+        """
         repeats, several = dict(self.repeats), set(self.several)
         for steps in (path.split(".") for path in paths):
             for end in range(1, len(steps) + 1):
                 blank = next(filter(None, (shape.blank(kind, ".".join(steps[:end])) for kind in shape.kinds)), None)
                 if blank and blank.repeats and ".".join(steps[:end]) not in several:
-                    repeats[steps[end - 1]] = blank.most or MANY
+                    if steps[end - 1] in self.repeats or self.repeats.keys().isdisjoint(steps[:end]):
+                        repeats[steps[end - 1]] = blank.most or MANY
                 elif blank and not blank.repeats:
                     several.discard(".".join(steps[:end]))
         return replace(self, repeats=repeats, several=several)
