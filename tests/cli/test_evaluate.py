@@ -37,7 +37,7 @@ def test_labelled_text_with_paths_of_its_own_is_scored_and_drawn(crew, tmp_path)
     assert [point["labels"] for point in figures["curve"]] == [0, 2, 4, 6, 8]
     for system in ("kgplugin", "CRF"):
         assert figures["systems"][system]["field"]["labelled"] == 8
-        assert figures["systems"][system]["word"]["f"] > 80
+        assert figures["systems"][system]["word"]["f"] > 99
     assert Image.open(tmp_path / "f.png").width > 1000
 
 

@@ -69,5 +69,5 @@ def test_labels_go_from_real_ocr_to_the_proofread_text(corpus):
     carried = [example.records[0] for record in records if (example := carry(Example.of(old, [record]), new))]
     fields = [field[:3] for record in carried for field in record.fields]
     right = {field[:3] for record in truth for field in record.fields}
-    assert len(carried) > 0.95 * len(records)
-    assert sum(field in right for field in fields) > 0.97 * len(fields)
+    assert len(carried) > 0.99 * len(records)
+    assert sum(field in right for field in fields) > 0.98 * len(fields)

@@ -16,7 +16,7 @@ BIRTH = "https://schema.org/birthDate"
 def test_a_book_conforms_and_each_fact_cites_its_printed_value(excerpt, corpus, name):
     book = excerpt(f"families/{name}")
     rows = book.query("provenance")
-    assert len(rows) == book.made.facts > 0.9 * sum(len(record.fields) for record in book.records)
+    assert len(rows) == book.made.facts > 0.93 * sum(len(record.fields) for record in book.records)
     for row in rows:
         page = book.document.page_at(row["start"])
         assert row["value"] == clean(book.document.text[row["start"] : row["end"]])
@@ -37,7 +37,7 @@ def test_a_source_with_no_title_draws_one_warning_from_pico(graph, corpus):
 
 def test_a_directory_conforms(excerpt):
     directory = excerpt("directories/didot-1851a", "directory")
-    assert len({row["entry"] for row in directory.query("entries")}) > 0.95 * len(directory.records)
+    assert len({row["entry"] for row in directory.query("entries")}) > 0.99 * len(directory.records)
     assert directory.violations() == []
 
 

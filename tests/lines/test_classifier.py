@@ -22,7 +22,7 @@ from kgplugin.lines.words import bundled_words
 
 
 def test_with_no_labels_the_bundled_model_reads_an_issue(days):
-    assert sum((Tally.of(labels, LineClassifier().predict(lines)) for lines, labels in days), Tally()).f1 > 90
+    assert sum((Tally.of(labels, LineClassifier().predict(lines)) for lines, labels in days), Tally()).f1 > 99
 
 
 def test_the_bundled_model_knows_the_word_lists_and_the_features_of_today(days):
@@ -113,7 +113,7 @@ def test_labels_with_no_cover_leave_the_next_issue_its_cover(days):
     lines, labels = days[2]
     guess = LineClassifier().fit(*zip(*bare, strict=True)).predict(lines)
     cover = guess[: labels.index("notebook")]
-    assert cover.count("nil") > 0.9 * len(cover)
+    assert cover.count("nil") > 0.95 * len(cover)
     assert "iprocess" not in cover
 
 
@@ -184,4 +184,4 @@ def test_labels_that_do_not_fit_are_refused(issues, labels, message):
 def test_real_journals_are_read_with_half_the_errors_of_a_plain_crf(corpus):
     tally = sum((score_default(issues)[1] for issues in read_journals([corpus / "journals"]).values()), Tally())
     assert tally.accuracy >= 99.54
-    assert tally.f1 >= 91.9
+    assert tally.f1 >= 98.4

@@ -76,7 +76,7 @@ def test_evaluation_gives_all_42_cases_both_ways(days, saved, tmp_path, capsys, 
     if learn_words:
         cases = json.loads(said)["cases"]
         assert len(cases) == 42
-        assert max(case["unseen"]["line accuracy"] for case in cases) > 90
+        assert max(case["unseen"]["line accuracy"] for case in cases) > 90.2
     else:
         assert "Line accuracy by 2-fold cross-validation" in said
         assert [len(row.split()) for row in said.splitlines() if row.startswith("patterns")] == [7] * 3

@@ -16,7 +16,7 @@ from kgplugin.lines.paper import ALGORITHMS, SETS, LineFeatures, PaperClassifier
 def test_part_is_a_scikit_learn_classifier():
     check_estimator(Part())
     assert str(Part().fit([[0.4]] * 3 + [[0.6]] * 2, list("aaabb"))).startswith("if x0 <= 0.5")
-    assert cross_val_score(Part(), *load_iris(return_X_y=True)).mean() > 0.92
+    assert cross_val_score(Part(), *load_iris(return_X_y=True)).mean() > 0.93
 
 
 def test_part_takes_the_widest_leaf_first_and_prints_its_rules():

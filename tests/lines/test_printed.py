@@ -29,8 +29,8 @@ def test_most_publications_of_a_pdf_are_asserted_and_right(shape, grammar):
         cuts = {(document.text.count("\n", 0, r.start), document.text.count("\n", 0, r.end) + 1) for r in records}
         asserted, right = asserted + len(cuts), right + len(cuts & bodies(labels).keys())
         wanted += labels.count("iprocess")
-    assert right > 0.95 * asserted
-    assert right > 0.85 * wanted
+    assert right > 0.99 * asserted
+    assert right > 0.96 * wanted
 
 
 @pytest.mark.parametrize("language", JOURNALS)
@@ -40,7 +40,8 @@ def test_what_is_asserted_of_a_strange_journal_is_cut_rightly(shape, tmp_path, l
     records = JournalReader(shape, document=document).read(document.text).sure()
     read = [[document.text[f.start : f.end] for f in record.fields if f.path == "Body"] for record in records]
     right = sum(letters("".join(pieces)) in notices for pieces in read)
-    assert right >= 0.85 * len(read) > 0
+    assert read
+    assert right >= 0.89 * len(read)
 
 
 def letters(text):
@@ -88,7 +89,7 @@ def test_a_layout_stored_with_no_type_still_opens(babble):
 def test_type_alone_cuts_a_journal_in_an_unknown_language(shape, babble):
     document, labels = babble
     read = [line.kind for line in JournalReader(shape, document=document).lines(document.text)]
-    assert Tally.of(labels, read).f1 > 90
+    assert Tally.of(labels, read).f1 > 99
     assert Tally.of(labels, LineClassifier().predict([line for line in document.text.split("\n") if line])).f1 < 50
 
 
@@ -133,7 +134,7 @@ def test_training_learns_a_layout(monkeypatch):
     layout = next(layout for layout in layouts() if layout.grammar == "invented-es.txt")
     classifier = LineClassifier.from_json(build.trained_json(build.invented_views([layout])))
     lines, labels = invented_issue(layout, seed=100).bare()
-    assert Tally.of(labels, classifier.predict(lines)).f1 > 90
+    assert Tally.of(labels, classifier.predict(lines)).f1 > 99
     assert np.isfinite(classifier.classify(lines).confidence).all()
 
 

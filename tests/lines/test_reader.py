@@ -148,7 +148,7 @@ def test_with_no_labels_what_is_asserted_is_nearly_all_right(shape, corpus):
     for issues in read_journals([corpus / "journals"]).values():
         right = [cut for lines, labels in issues for cut in asserted(JournalReader(shape), text_of(lines), labels)]
         assert len(right) > 50
-        assert sum(right) > 0.93 * len(right)
+        assert sum(right) > 0.99 * len(right)
 
 
 def test_the_labels_of_one_journal_leave_another_as_it_was(shape, corpus, caplog):

@@ -27,7 +27,7 @@ def read(name, change=str):
 def test_a_page_gives_its_records_and_most_are_sure(name):
     text, reading, expected = read(name)
     assert outline(text, reading.records) == expected
-    assert sum(len(record.fields) for record in reading.sure()) >= 0.8 * sum(
+    assert sum(len(record.fields) for record in reading.sure()) >= 0.91 * sum(
         len(record.fields) for record in reading.records
     )
 

@@ -1,4 +1,4 @@
-"""Real pages. The floors are well under what is measured, so that they hold for any build of the weights."""
+"""Real pages. Each floor is a point under what the bundled weights measure, so that a regression fails."""
 
 import json
 import re
@@ -47,20 +47,20 @@ def test_one_record_of_each_kind_is_enough_with_no_shape(families):
     reader.teach(text, right[:2])
     records = reader.read(text).records
     assert places(records) == places(right)
-    assert Scorer(text, right, [record[:2] for record in right[:2]]).score(records)["word"].f > 90
+    assert Scorer(text, right, [record[:2] for record in right[:2]]).score(records)["word"].f > 99
 
 
 def test_the_family_reader_needs_no_label(families):
     scores = [Scorer(text, right, []).score(reading.records)["word"] for text, right, reading in families.values()]
-    assert min(score.f for score in scores) > 80
-    assert sum(scores[1:], scores[0]).f > 92
+    assert min(score.f for score in scores) > 94.8
+    assert sum(scores[1:], scores[0]).f > 96.8
 
 
 def test_what_is_asserted_is_precise_and_most_of_what_there_is(families):
     scores = [Scorer(text, right, []).score(reading.sure())["word"] for text, right, reading in families.values()]
     total = sum(scores[1:], scores[0])
-    assert total.precision > 95
-    assert total.recall > 75
+    assert total.precision > 98.2
+    assert total.recall > 93.8
 
 
 @pytest.mark.parametrize(("low", "high"), [(0, SURE), (SURE, 0.95), (0.95, 1)])
@@ -82,7 +82,7 @@ def test_the_directory_reader_needs_no_label(corpus):
     pages = map(labelled, sorted((corpus / "directories").glob("*.txt")))
     reader = ListReader.bundled("directory")
     scores = [Scorer(text, right, []).score(reader.read(text).records)["word"] for text, right in pages]
-    assert sum(scores[1:], scores[0]).f > 90
+    assert sum(scores[1:], scores[0]).f > 92.1
 
 
 def test_the_index_of_a_whole_book_yields_no_people(corpus):

@@ -55,7 +55,8 @@ def test_a_trial_keeps_to_its_budget_and_scores_every_point_on_the_same_words(co
     assert 25 < trial.curve[-1].labels <= 30
     assert len({scores["word"].labelled for point in trial.curve for scores in point.scores.values()}) == 1
     first, last = (point.scores["CRF"]["word"] for point in (trial.curve[0], trial.curve[-1]))
-    assert (first.f, last.f > 60) == (0, True)
+    assert first.f == 0
+    assert last.f > 81.4
     both = pooled([trial, trial], "twice").curve[-1]
     assert (both.labels, both.scores["CRF"]["word"]) == (2 * trial.curve[-1].labels, last + last)
 

@@ -102,4 +102,5 @@ def test_no_characters_give_a_wrong_field(rows):
 def test_real_books_are_covered(corpus, shape, name):
     text = (corpus / f"{name}.txt").read_text(encoding="utf-8")
     records = ListReader.bundled(shape).read(text).records
-    assert covered(text, records) > 0.95 * len(records) > 0
+    assert records
+    assert covered(text, records) > 0.98 * len(records)
