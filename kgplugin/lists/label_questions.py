@@ -11,6 +11,7 @@ from kgplugin.lists.compiled_loops import Array
 from kgplugin.lists.labels.inline import UNKNOWN
 from kgplugin.lists.model.tags import EXACTLY, FIRST_KIND, LEAD_IN
 from kgplugin.lists.records.tagged_text import TaggedText
+from kgplugin.lists.tokens.columns import key_of
 from kgplugin.lists.tokens.cue_words import EVENT, LINK
 from kgplugin.lists.tokens.scanning import LOWERCASE, STOP, YEAR
 from kgplugin.lists.tokens.units import DATE
@@ -43,18 +44,11 @@ def weigh_unknown_cues(words: Array, constraints: Array, predictions: Array) -> 
     at = at[np.isin(words["unit"][at], (DATE, YEAR)) & (predictions["p"][at] > 0)]
     at = at[(words["form"][at - 1] == LOWERCASE) & (words["cue"][at - 1] == 0)]
     cues, p, sizes = words["word"][at - 1], predictions["p"], predictions["size"][at]
-    answered, choices = constraints["value"][at] != 0, _keys(cues, np.where(sizes, predictions["label"][at], -1))
+    answered, choices = constraints["value"][at] != 0, key_of(cues, np.where(sizes, predictions["label"][at], -1))
     unexplained = at[(sizes == 0) & ~np.isin(cues, cues[answered])]
     explained = at[np.isin(choices, choices[answered]) & ((sizes == 0) | (sizes == words["next"][at]))]
     p[unexplained] = np.minimum(p[unexplained], UNEXPLAINED)
     p[explained] = np.maximum(p[explained], EXPLAINED)
-
-
-def _keys(*columns: Array) -> Array:
-    key = np.zeros(len(columns[0]), np.int64)
-    for column in columns:
-        key = key * 1000003 + column
-    return key
 
 
 Doubts = tuple[Array, Array, Array, Array]
@@ -69,14 +63,14 @@ def _of_values(tagged: TaggedText, fields: list[Field]) -> Doubts:
     surplus &= adapted.conventions.infers | (words["role"][firsts] != LINK)
     p = tagged.confidences
     doubt = np.where(unnamed, UNNAMED * p * adapted.ask_weights[labels], np.maximum(1 - p - LEAST_DOUBT, surplus / 2))
-    wording = _keys(words["sym"][firsts - 1], words["mark"][firsts], words["unit"][firsts], labels)
+    wording = key_of(words["sym"][firsts - 1], words["mark"][firsts], words["unit"][firsts], labels)
     typed = np.array([label.leaf != UNKNOWN for label in adapted.wrapper.inventory.labels])[labels]
     weights = doubt * np.sqrt(sizes) * in_record * np.where(tagged.in_unnamed_kind, UNNAMED_KIND, 1)
     return firsts, sizes, weights, np.where(unnamed & typed, labels, wording)
 
 
 def _of_units(tagged: TaggedText, at: Array, weights: Array, *wording: Array) -> Doubts:
-    return at, np.minimum(tagged.words["next"][at], LONGEST), weights, _keys(*wording)
+    return at, np.minimum(tagged.words["next"][at], LONGEST), weights, key_of(*wording)
 
 
 def _of_delimiters(tagged: TaggedText, answered: Array) -> Doubts:

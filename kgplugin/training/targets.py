@@ -7,6 +7,7 @@ from kgplugin.lists.labels.inline import LEAD_IN_KIND
 from kgplugin.lists.model.constraints import WordIndex, constrain_all
 from kgplugin.lists.model.tags import EXACTLY, FIRST_KIND, FIRST_LEAF, FREE, FURNITURE, GO_ON, NO_VALUE, PROSE
 from kgplugin.lists.model.wrapper import Inventory
+from kgplugin.lists.tokens.columns import last_where
 from kgplugin.lists.tokens.cue_words import DITTO, NO_ROLE, THERE, lexicon
 from kgplugin.lists.tokens.scanning import CAPITALS
 from kgplugin.lists.tokens.word_table import words_of
@@ -56,12 +57,8 @@ def head_sizes(inventory: Inventory) -> list[int]:
 def tags_of(constraints: Array) -> Array:
     """For each word and head, the right move, or -1 if it is not known. Every word of a value has its label."""
     starts, values, labels = (np.maximum(constraints[name] - EXACTLY, -1) for name in ("start", "value", "label"))
-
-    def last(where: Array) -> Array:
-        return np.maximum.accumulate(np.where(where, np.arange(len(where)), 0))
-
-    labels = np.where(values == GO_ON, labels[last(labels >= 0)], labels)
-    opened = starts[last((starts > FURNITURE) | (starts < 0))]
+    labels = np.where(values == GO_ON, labels[last_where(labels >= 0)], labels)
+    opened = starts[last_where((starts > FURNITURE) | (starts < 0))]
     tags = np.stack([starts, values, labels, np.where(opened < 0, -1, np.maximum(opened - PROSE, 0))], axis=1)
     tags[0] = tags[-1] = -1
     return tags.astype(np.int16)

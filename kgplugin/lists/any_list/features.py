@@ -14,6 +14,7 @@ import numpy as np
 
 from kgplugin.lists.any_list.tables import cells_of
 from kgplugin.lists.compiled_loops import Array
+from kgplugin.lists.tokens.columns import key_of, last_where
 from kgplugin.lists.tokens.cue_words import DITTO, MONTH, PLACE, TRADE
 from kgplugin.lists.tokens.scanning import (
     BARE,
@@ -88,14 +89,6 @@ def _listed() -> list[Array]:
     return [np.unique(words["word"][words["length"] > 2]) for words in map(printed_words_of, texts)]
 
 
-def key_of(*columns: Array) -> Array:
-    """One number for each row of some columns."""
-    key = np.zeros(len(columns[0]), np.int64)
-    for column in columns:
-        key = key * 1000003 + column
-    return key
-
-
 def _before(column: Array, by: int = 1) -> Array:
     return np.roll(column, by)
 
@@ -104,14 +97,9 @@ def _after(column: Array) -> Array:
     return np.roll(column, -1)
 
 
-def _last(where: Array) -> Array:
-    """For each place, the last one up to it where something holds."""
-    return np.maximum.accumulate(np.where(where, np.arange(len(where)), 0))
-
-
 def _next(where: Array) -> Array:
     """For each place, the first one from it on where something holds."""
-    return len(where) - 1 - _last(where[::-1])[::-1]
+    return len(where) - 1 - last_where(where[::-1])[::-1]
 
 
 def _log(counts: Array) -> Array:
@@ -181,12 +169,12 @@ class _Page:
         self.kind = key_of(self.coarse, words["role"], self.listed, words["unit"] == DATE)
         self.gap = key_of(words["gap"], np.minimum(self.breaks, 2), np.minimum(columns["width"], 3))
         self.opens_line = self.breaks > 0
-        self.line, self.line_end = _last(self.opens_line), _next(_after(self.opens_line))
+        self.line, self.line_end = last_where(self.opens_line), _next(_after(self.opens_line))
         self.new_cell = (columns["column"] != _before(columns["column"])) & ~self.opens_line
         stop = (self.mark == STOP) & (self.share(_after(columns["first"]) == 1)[self.at - 1] < 0.7)
         self.parts = (self.mark >= COMMA) | stop | self.new_cell | (words["bracket"] > 0) | (columns["width"] == 4)
         opens = self.parts | self.opens_line & (_before(words["fullness"]) < 3)
-        self.clause, self.clause_end = _last(opens), _next(_after(opens))
+        self.clause, self.clause_end = last_where(opens), _next(_after(opens))
         self.in_brackets = self._within(words["bracket"] & OPENS > 0, words["bracket"] & CLOSES > 0)
         self.in_quotes = self._within(columns["quotes"] > 0, columns["quotes"] < 0)
         first = np.flatnonzero(self.opens_line)
@@ -198,7 +186,7 @@ class _Page:
         return (np.bincount(self.spelling, holds)[self.spelling] - holds + 0.25) / (self.frequency - 0.5)
 
     def _within(self, opens: Array, closes: Array) -> Array:
-        return (_last(opens) >= _last(closes)) & (self.at - _last(opens) < 30) & opens[_last(opens)]
+        return (last_where(opens) >= last_where(closes)) & (self.at - last_where(opens) < 30) & opens[last_where(opens)]
 
     def in_line(self, counted: Array) -> tuple[Array, Array]:
         """How many there are in each word's line up to it, and after it."""
@@ -244,7 +232,7 @@ def _views(page: _Page) -> list[tuple[Array, tuple[int, ...]]]:
         (_before(word), edges),
         (_after(word), (HAS,)),
         (_before(word, 2), (BEGINS,)),
-        (_before(cue[_last(cue != 0)]), (HAS,)),
+        (_before(cue[last_where(cue != 0)]), (HAS,)),
         (columns["prefix"], (HAS,)),
         (columns["suffix"], (HAS,)),
         (shape, edges),

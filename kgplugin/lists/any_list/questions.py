@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kgplugin.lists.any_list.features import key_of
 from kgplugin.lists.any_list.labels import DELIMITER, FIELD, PROSE, UNKNOWN
 from kgplugin.lists.any_list.self_training import Problem, Tags
 from kgplugin.lists.compiled_loops import Array
+from kgplugin.lists.tokens.columns import key_of
 from kgplugin.lists.tokens.cue_words import EVENT
 from kgplugin.lists.tokens.scanning import CAPITALISED, STOP
 
