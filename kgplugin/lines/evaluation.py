@@ -130,10 +130,10 @@ class Experiment:
             for case, guess in self.predictions(known, tested, cases):
                 yield case, Tally(len(tested), int((self.labels[tested] == guess).sum()))
 
-    def test_unseen(self, cases: Sequence[Case] = CASES) -> Iterator[tuple[Case, Tally]]:
+    def test_unseen(self) -> Iterator[tuple[Case, Tally]]:
         """A tally for each case and issue that is trained on, over the other issues."""
         for known in self.rows if len(self.rows) > 1 else ():
             others = [rows for rows in self.rows if rows is not known]
-            for case, guess in self.predictions(known, np.arange(len(self.lines)), cases):
+            for case, guess in self.predictions(known, np.arange(len(self.lines)), CASES):
                 tallies = (Tally.of(self.labels[rows].tolist(), [guess[row] for row in rows]) for rows in others)
                 yield case, sum(tallies, Tally())

@@ -1,21 +1,15 @@
 """Fit a wrapper's weights to pages in which everything is labelled."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from kgplugin.lists.compiled_loops import Array
 from kgplugin.lists.labels.inline import parse_labelled
 from kgplugin.lists.model.constraints import constrain_all
 from kgplugin.lists.model.wrapper import Inventory, Rates, Wrapper
-from kgplugin.lists.tokens.cue_words import lexicon
 from kgplugin.lists.tokens.word_table import words_of
 
 RATE = 0.25
 DROPOUT = 0.2
-
-
-def labelled_sequences(pages: Iterable[tuple[str, str]], inventory: Inventory) -> list[tuple[Array, Array]]:
-    """The words of each labelled page, which comes with its language, and their constraints."""
-    return [labelled_sequence(labelled, lexicon(language), inventory) for labelled, language in pages]
 
 
 def labelled_sequence(labelled: str, cues: Array, inventory: Inventory) -> tuple[Array, Array]:

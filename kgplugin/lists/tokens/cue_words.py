@@ -60,12 +60,6 @@ def languages() -> dict[str, Cues]:
     return cues
 
 
-def cues_of(language: str) -> dict[str, str]:
-    """The class of each cue word."""
-    cues = reversed(languages()[language].items())
-    return {word: cue.name for cue, words in cues if cue.role in ROLES for word in words}
-
-
 @cache
 def lexicon(language: str) -> Array:
     return cue_table(languages()[language], languages().values())
