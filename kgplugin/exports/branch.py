@@ -4,7 +4,7 @@ from collections.abc import Set
 
 from kgplugin.facts import record_of, span_of
 from kgplugin.facts.kinship.people import OBSERVATION
-from kgplugin.kin.statements import Statements
+from kgplugin.kin.statements import Statements, triples_in
 from kgplugin.shapes.vocabulary import KG, PICO
 from kgplugin.store.backends.backend import quads_of
 from kgplugin.store.links.graph import MEMBER
@@ -12,7 +12,7 @@ from kgplugin.store.links.graph import MEMBER
 
 def branch_part(nquads: bytes, people: Set[str]) -> bytes:
     """These people stay, with their marriages and other parts, their spans and their links. So does the source."""
-    graph = Statements(nquads)
+    graph = Statements(triples_in(nquads))
     observed = set(graph.instances(OBSERVATION))
     things = latest = observed & people
     while latest:

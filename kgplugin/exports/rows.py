@@ -48,7 +48,7 @@ def rows_of(selection: Selection, entry: Entry) -> Iterator[dict[Column, Cell]]:
         return
     document, assembly = selection.kg.document(entry.graph), selection.assembly(entry)
     shape, record_iri = assembly.shape, partial(selection.kg.naming(entry.graph).record_iri, document.hash, entry.shape)
-    people = Statements(selection.nquads(entry)) if shape.kinship else None
+    people = Statements(selection.triples(entry)) if shape.kinship else None
     values: dict[int, list[Value]] = {}
     for thing in assembly.things:
         values.setdefault(thing.record.start, []).extend(value for held in thing.values.values() for value in held)

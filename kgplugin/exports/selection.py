@@ -1,9 +1,10 @@
 """What is to be exported: some graphs of a store, whole, or as far as they are checked or of one branch."""
 
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 from itertools import chain, pairwise
+from typing import TypeVar
 
 from kgplugin.errors import InputError
 from kgplugin.exports.branch import branch_part
@@ -11,10 +12,23 @@ from kgplugin.exports.checked import checked_part
 from kgplugin.exports.summary import Summary
 from kgplugin.facts import document_of
 from kgplugin.facts.things import Assembly
+from kgplugin.kin.observations import has_people
+from kgplugin.kin.statements import triples_in, triples_of
 from kgplugin.kin.ties import Ties, Who
 from kgplugin.kin.tree import Person, Tree
 from kgplugin.store import Entry, KnowledgeGraph, StoredRecord
 from kgplugin.store.links import LINKER, current_links, links_are_outdated
+
+T = TypeVar("T")
+
+
+def read_ahead(read: Callable[[Entry], T], entries: list[Entry]) -> Generator[T, None, None]:
+    """The store reads the next graph on another core, while the caller works on this one."""
+    with ThreadPoolExecutor(1) as reader:
+        asked = (reader.submit(read, entry) for entry in entries)
+        for graph, _next in pairwise(chain(asked, [None])):
+            assert graph
+            yield graph.result()
 
 
 class Selection:
@@ -53,6 +67,11 @@ class Selection:
         """The graphs that were read from a text, and not made by a job."""
         return [entry for entry in self.entries if entry.document]
 
+    @cached_property
+    def of_people(self) -> set[str]:
+        """The chosen graphs whose shape has people."""
+        return {entry.graph for entry in self.chosen if entry.document and has_people(self.kg.shape(entry.graph))}
+
     def records(self, entry: Entry) -> list[StoredRecord]:
         records = [stored for stored in self.kg.records(entry.graph) if self.holds(stored.subject)]
         taken = [stored for stored in records if stored.checked or not self.only_checked]
@@ -73,17 +92,13 @@ class Selection:
         checked = {stored.record.start for stored in self.kg.records(entry.graph) if stored.checked}
         return checked_part(self.kg.backend.nquads(entry.graph), self.assembly(entry), checked) if checked else b""
 
-    def read_ahead(self, entries: list[Entry]) -> Generator[bytes, None, None]:
-        """The N-Quads of each. The store reads the next on another core, while the caller works on this one."""
-        with ThreadPoolExecutor(1) as reader:
-            asked = (reader.submit(self.nquads, entry) for entry in entries)
-            for graph, _next in pairwise(chain(asked, [None])):
-                assert graph
-                yield graph.result()
+    def triples(self, entry: Entry) -> Iterator[Sequence[str]]:
+        """Those of a book's `nquads`, for `Statements`."""
+        return triples_in(self.nquads(entry)) if self.only_checked else triples_of(self.kg.backend, entry.graph)
 
     def graphs(self) -> Iterator[bytes]:
         """The N-Quads of each graph in turn. Nobody has checked what a job made."""
-        for nquads in self.read_ahead(self.documents if self.only_checked else self.entries):
+        for nquads in read_ahead(self.nquads, self.documents if self.only_checked else self.entries):
             yield nquads if self.branch is None else branch_part(nquads, self.branch)
 
     @cached_property

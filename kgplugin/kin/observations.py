@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from kgplugin.documents import Document, Source, clean
 from kgplugin.facts import Date, Name, pages_of, parse_date, place_in_book, title_of
+from kgplugin.facts.dates import NEW_STYLE
 from kgplugin.facts.kinship.people import EVENT, NAME, OBSERVATION, PARENT, SURNAME
 from kgplugin.kin.statements import Statements
 from kgplugin.languages import plain
@@ -207,5 +208,7 @@ def _date(value: str, qualifier: str, citations: list[Citation]) -> Date | None:
         return parse_date(value)
     year, month, day = map(int, f"{value}-0-0".split("-")[:3])
     date = Date(year, month or None, day or None, qualifier)
+    if year > NEW_STYLE + 1:
+        return date
     printed = (parse_date(cited.says) for cited in citations)
     return date._replace(dual=any(printing and printing.dual and printing.agrees(date) for printing in printed))

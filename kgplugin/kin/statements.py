@@ -8,6 +8,7 @@ import pyoxigraph as ox
 
 from kgplugin.facts import INFERRED, READ, span_of
 from kgplugin.shapes.vocabulary import KG, TYPE
+from kgplugin.store.backends.backend import Backend
 
 GIVES, PRINTED, HEDGE = KG + "gives", KG + "printed", KG + "hedge"
 
@@ -24,16 +25,33 @@ class Evidence(NamedTuple):
     corrected_by: str
 
 
+def triples_in(nquads: bytes) -> Iterator[Sequence[str]]:
+    """Each term's lexical form or IRI."""
+    quads: Iterator[Any] = ox.parse(nquads, ox.RdfFormat.N_QUADS, lenient=True)  # a store wrote them
+    return ((quad.subject.value, quad.predicate.value, quad.object.value) for quad in quads)
+
+
+def triples_of(backend: Backend, graph: str) -> Iterator[Sequence[str]]:
+    """The same, from a store. It writes a table in three quarters of the time that N-Quads take."""
+    table = backend.select("triples", graph).serialize(format=ox.QueryResultsFormat.TSV) or b""
+
+    def rows() -> Iterator[Sequence[str]]:
+        solutions: Any = ox.parse_query_results(table, ox.QueryResultsFormat.TSV)
+        for row in solutions:
+            yield row[0].value, row[1].value, row[2].value
+
+    return rows()  # parsed on the thread that reads them
+
+
 class Statements:
     """Stores return quads in any order, so whatever comes out of here is sorted."""
 
-    def __init__(self, nquads: bytes = b"") -> None:
+    def __init__(self, triples: Iterable[Sequence[str]] = ()) -> None:
         self._about: dict[str, dict[str, list[str]]] = {}
         self._spans: dict[str, dict[str, list[tuple[str, bool]]]] = {}
-        quads: Iterator[Any] = ox.parse(nquads, ox.RdfFormat.N_QUADS, lenient=True)  # a store wrote them
-        self.add((quad.subject.value, quad.predicate.value, quad.object.value) for quad in quads)
+        self.add(triples)
 
-    def add(self, triples: Iterable[tuple[str, str, str]]) -> None:
+    def add(self, triples: Iterable[Sequence[str]]) -> None:
         for subject, predicate, value in triples:
             if cited := cited_property(predicate):
                 self._spans.setdefault(value, {}).setdefault(cited[0], []).append((subject, cited[1]))

@@ -227,12 +227,13 @@ def disagreeing(facts: Sequence[Fact]) -> list[str]:
     for fact in facts:
         for cited in fact.citations:
             text = cited.says or fact.value
-            date = fact.date if text == fact.value else parse_date(text)
-            if chosen.date:
-                differs = date and not date.agrees(chosen.date) and (fact is not chosen or len(fact.citations) > 1)
-            else:
+            if not chosen.date:
                 differs = text.casefold() not in chosen.value.casefold()
-            found |= {f'"{text}"': None} if differs else {}
+            elif differs := fact is not chosen or len(fact.citations) > 1:
+                date = fact.date if text == fact.value else parse_date(text)
+                differs = bool(date and not date.agrees(chosen.date))
+            if differs:
+                found[f'"{text}"'] = None
     return [*found]
 
 

@@ -31,6 +31,8 @@ LEEWAY = {"about": 5, "probably": 5, "after": 30}
 MANY_DATES, STRAY_DATES, UNTIL_PRINTED = 100, 0.01, 10
 """A book of unknown year that has many dates was printed soon after the last of them, a few misread ones aside."""
 
+_RECENT_YEAR = re.compile(r"(?:19|20)(?<!\w..)\d\d\b")
+
 
 class Privacy:
     """What must stay out of a file. With no tree, nothing."""
@@ -81,7 +83,7 @@ class Privacy:
         """An entry's prose may name people who were not read as people, so the whole book must be old."""
         if self._printed is None:
             return True
-        years = map(int, re.findall(r"\b(?:19|20)\d\d\b", entry.quote))
+        years = map(int, _RECENT_YEAR.findall(entry.quote))
         is_old = max([self._printed[entry.book], *years]) < self._since and not self._is_in_supplement(entry)
         return is_old and self.may_quote(entry)
 

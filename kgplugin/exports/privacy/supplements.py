@@ -15,7 +15,7 @@ THICK = 0.1
 """The share of later years from which they are no misreadings."""
 LONGEST_HEADING = 80
 
-_YEAR = re.compile(r"(?<![\d#$£])(?:1[5-9]|20)\d\d(?!\d)")
+_YEAR = re.compile(r"(?:1[5-9]|20)(?<![\d#$£]..)\d\d(?!\d)")  # a search is slow if it starts by looking behind
 _NUMBERING = re.compile(r"(?:\d+\. +[^\W\d_]|\d+ +[ivxl]+\.)")
 _HEADING = re.compile(rf"^(?:(?<=\n\n)|(?<=\f)|\A|(?=[^a-z\n]*$))[^\n]{{1,{LONGEST_HEADING}}}$", re.MULTILINE)
 
