@@ -103,6 +103,7 @@ def test_nothing_of_a_dropped_book_is_kept(kg, tmp_path):
     load(kg, "a", book(2).replace("Pell", "Quackenbush"))
     link(kg)
     assert b"Quackenbush" in kept()
+    (tmp_path / "store" / "link-cache" / ".kgplugin-killed.part").write_bytes(b"Quackenbush")
     kg.drop(HERE + "a")
     assert b"Quackenbush" not in kept() and b"Pell" in kept()
 

@@ -1,6 +1,5 @@
 """Where a folder keeps what one run of linkage can spare the next. Any of it may be deleted at any time."""
 
-from contextlib import suppress
 from pathlib import Path
 from shutil import rmtree
 
@@ -26,7 +25,7 @@ def clear_cache(backend: Backend, graph: str | None = None) -> None:
         return
     if graph is None:
         rmtree(folder, ignore_errors=True)
-    elif book_file(folder, graph).exists():
-        for path in (folder / LEVELS, *folder.glob(".*.part"), book_file(folder, graph)):
-            with suppress(FileNotFoundError):
-                path.unlink()
+        return
+    book, unfinished = book_file(folder, graph), folder.glob(".*.part")
+    for path in [*unfinished, folder / LEVELS, book] if book.exists() else [*unfinished]:
+        path.unlink(missing_ok=True)
