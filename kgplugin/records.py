@@ -5,23 +5,18 @@ so fields and records are named tuples, which cost a third as much to build as f
 """
 
 import re
-from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import repeat
 from typing import Any, NamedTuple
+
+from kgplugin.record_table import RecordTable, Rule
 
 Span = tuple[int, int]
 
 SURE = 0.7
 """The least confidence at which a field is asserted."""
-
-
-def starts_near(spans: Iterable[Span], starts: Sequence[int]) -> Iterator[int]:
-    """Of the sorted starts of some records, those of the ones that may overlap a span."""
-    for start, end in spans:
-        yield from starts[max(0, bisect_right(starts, start) - 1) : bisect_left(starts, end)]
 
 
 def unindexed(path: str) -> str:
@@ -179,31 +174,22 @@ class Reading:
     unread: tuple[Span, ...] = ()
     """The stretches that are unlike any list that the reader knows. No guess in them is sure."""
 
+    @cached_property
+    def table(self) -> RecordTable:
+        return RecordTable.of(self.records)
+
     def sure(self, least: float = SURE) -> tuple[Record, ...]:
         """The records with only the fields and parents that are sure enough to assert, if they have a field."""
-        kept = [sure for record in self.records if (sure := _sure(record, least)).fields]
-        starts = {record.start for record in kept}
-        return tuple(
-            record
-            if record.parent is None or (record.parent in starts and record.parent_confidence >= SURE)
-            else record._replace(parent=None)
-            for record in kept
-        )
-
-    def citing(self, span: Span) -> list[int]:
-        """The starts of the records that have inferred a value from within a span."""
-        first, last = (bisect_left(self._citations, (offset,)) for offset in span)
-        return [start for _, start in self._citations[first:last]]
-
-    @cached_property
-    def _citations(self) -> list[tuple[int, int]]:
-        return sorted(
-            (field.start, record.start) for record in self.records for field in record.fields if field.inferred
-        )
+        return self.table.derived(_as_sure_as(least))
 
 
-def _sure(record: Record, least: float) -> Record:
-    for field in record.fields:
-        if field.confidence < least:
-            return record._replace(fields=tuple([field for field in record.fields if field.confidence >= least]))
-    return record
+@cache
+def _as_sure_as(least: float) -> Rule:
+    def sure(record: Record, others: Mapping[int, Record]) -> Record | None:
+        fields = tuple([field for field in record.fields if field.confidence >= least])
+        above = None if record.sure_parent is None else others.get(record.sure_parent)
+        parent = record.parent if above and any(field.confidence >= least for field in above.fields) else None
+        is_whole = len(fields) == len(record.fields) and parent == record.parent
+        return None if not fields else record if is_whole else record._replace(fields=fields, parent=parent)
+
+    return sure

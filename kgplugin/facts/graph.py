@@ -1,12 +1,11 @@
 """A document's records become one named graph."""
 
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from io import BytesIO
-from itertools import chain
 from operator import attrgetter
-from typing import Any
 
 from kgplugin.documents import Document
 from kgplugin.errors import InputError
@@ -16,15 +15,18 @@ from kgplugin.facts.kinship import Assembler, Decision, Doubt, Guesses, Habits, 
 from kgplugin.facts.neighbours import Neighbours
 from kgplugin.facts.quads import Quads
 from kgplugin.facts.revision import Revision, revision_of
-from kgplugin.facts.shares import Given, Share, Shares
+from kgplugin.facts.shares import Given, Share, Shares, Total
 from kgplugin.facts.things import Refusal
 from kgplugin.facts.tree_standing import Kin, Standing
 from kgplugin.facts.validation import validate
 from kgplugin.garbage_collection import without_collecting
+from kgplugin.record_table import RecordTable
 from kgplugin.records import Record, Span
 from kgplugin.shapes import Shape
 
 MOST_DOUBTS = 1000
+STRETCH = 20_000
+"""Characters. The shares of each stretch are summed by themselves."""
 
 Decisions = Iterable[Decision | tuple[str, str, bool]]
 
@@ -79,6 +81,7 @@ class Draft:
         self._given: Given | None = None
         self._habits: Habits | None = None
         self._shares: dict[int, Share] = {}
+        self._totals: dict[int, Total] = {}
         self._shared = Counter[str]()
         """How many records call for each shared line."""
         self._neighbours: Neighbours | None = None
@@ -90,7 +93,7 @@ class Draft:
 
     def facts(self, records: Iterable[Record], decisions: Decisions = (), guesses: Guesses | None = None) -> Facts:
         """The arguments are those of `graph_of`."""
-        records, rulings = [*records], _rulings(decisions, self._prefix, self.document)
+        records, rulings = RecordTable.of(records), _rulings(decisions, self._prefix, self.document)
         made = self._made(records, rulings, guesses)
         # Forms meet what they understand by construction. For the rest, pySHACL says which records must go.
         refused: list[Refusal] = []
@@ -100,43 +103,45 @@ class Draft:
             if not faulty:
                 raise InputError(f"shape {self.shape.name}: no graph can conform to it: {violations[0]}")
             refused += [Refusal(record, reasons[record.start].message) for record in faulty]
-            records = [record for record in records if record.start not in reasons]
+            records = RecordTable(record for record in records if record.start not in reasons)
             guesses = guesses and guesses.without(faulty)
             made = self._made(records, rulings, guesses)
         return replace(made, refused=(*made.refused, *refused))
 
     @without_collecting()
-    def _made(self, records: list[Record], rulings: list[Ruling], guesses: Guesses | None) -> Facts:
+    def _made(self, records: RecordTable, rulings: list[Ruling], guesses: Guesses | None) -> Facts:
         guesses = guesses or Guesses.given(records, len(self.document.text))
         old, given = self._given, Given(self._tree(records, guesses, rulings), rulings, guesses.settled)
-        self._given, revision = given, None
-        if old and not self.shape.unknown:
+        twins = [one for one in records if one is not records.at[one.start]] if len(records.at) < len(records) else []
+        self._given, revision = None if twins or self.shape.unknown else given, None
+        if old and self._given:
             self._neighbours = self._neighbours or Neighbours((at, share.keys) for at, share in self._shares.items())
             revision = revision_of(old, given, self._shares, self._neighbours, self._worked_out)
-        return self._summed(given.tree, *(self._revised(revision) if revision else self._whole(given)))
+        written = [*given.tree.records.at.values(), *twins] if twins else given.tree.records
+        nquads, removed = self._revised(revision) if revision else self._whole(given, written)
+        return self._summed(given.tree, written, nquads, removed)
 
-    def _tree(self, records: list[Record], guesses: Guesses, rulings: list[Ruling]) -> Tree:
+    def _tree(self, records: RecordTable, guesses: Guesses, rulings: list[Ruling]) -> Tree:
         if not self.shape.kinship:
             return Tree(records, {}, {}, [], set())
         as_read = guesses.as_read or guesses
-        if not self._assembler or self._assembler.as_read != as_read:
+        if not self._assembler or not self._assembler.is_of(as_read):
             self._assembler = Assembler(self.document.text, self.shape, as_read)
-        self._assembler.as_read = as_read  # the very same records are quicker to compare
         return self._assembler.tree(records, guesses, rulings)
 
     def _worked_out(self, given: Given, records: Sequence[Record]) -> Shares:
         return Shares(self._quads, self.shape, given, records, self._habits)
 
-    def _whole(self, given: Given) -> tuple[bytes, None]:
+    def _whole(self, given: Given, records: Sequence[Record]) -> tuple[bytes, None]:
         self._shares, self._shared, self._neighbours, self._kin = {}, Counter(), None, None
-        shares, nquads = Shares(self._quads, self.shape, given, given.tree.records), BytesIO()
+        shares, nquads = Shares(self._quads, self.shape, given, records), BytesIO()
         for start, share, lines in shares:
             self._shares[start] = share
             self._shared.update(lines.shared)
             nquads.write(self._quads.nquads(lines.own))
         self._shared.update(self._quads.of_document())
         nquads.write(self._quads.nquads(self._shared))
-        self._habits = shares.habits
+        self._habits, self._totals = shares.habits, {}
         return nquads.getvalue(), None
 
     def _revised(self, revision: Revision) -> tuple[bytes, bytes]:
@@ -152,35 +157,36 @@ class Draft:
         self._kin = self._kin if people[0] == people[1] else None
         for start in revision.before.keys() - revision.after.keys():
             del self._shares[start]
-        is_in_order = revision.after.keys() <= self._shares.keys()
         self._shares |= {start: share for start, (share, _) in revision.after.items()}
-        self._shares = self._shares if is_in_order else dict(sorted(self._shares.items()))
+        for start in (*revision.before, *revision.after):
+            self._totals.pop(start // STRETCH, None)
         return self._quads.nquads(sorted(are - were)), self._quads.nquads(sorted(were - are))
 
-    def _summed(self, tree: Tree, nquads: bytes, removed: bytes | None) -> Facts:
-        def total(name: str) -> int:
-            return sum(map(attrgetter(name), self._shares.values()))
+    def _total(self, starts: Sequence[int]) -> Total:
+        stretches = range(starts[0] // STRETCH, starts[-1] // STRETCH + 1) if starts else range(0)
+        for stretch in (stretch for stretch in stretches if stretch not in self._totals):
+            within = starts[bisect_left(starts, stretch * STRETCH) : bisect_left(starts, (stretch + 1) * STRETCH)]
+            self._totals[stretch] = Total.of([self._shares[start] for start in within])
+        return Total.of([self._totals[stretch] for stretch in stretches])
 
-        def every(name: str) -> tuple[Any, ...]:
-            return tuple(chain.from_iterable(map(attrgetter(name), self._shares.values())))
-
-        refused, same, prefix = every("refused"), dict(every("same")), self._prefix
-        doubts = sorted([*tree.doubts, *every("doubts")], key=attrgetter("gain"), reverse=True)[:MOST_DOUBTS]
+    def _summed(self, tree: Tree, records: Sequence[Record], nquads: bytes, removed: bytes | None) -> Facts:
+        total, prefix = self._total(tree.records.starts), self._prefix
+        doubts = sorted([*tree.doubts, *total.doubts], key=attrgetter("gain"), reverse=True)[:MOST_DOUBTS]
         if self.shape.kinship:
-            self._kin = self._kin or Kin(every("people"))
+            self._kin = self._kin or Kin(total.people)
         return Facts(
             self._quads.graph,
             nquads,
-            total("quads") + len(self._shared),
-            len(tree.records) - sum(refusal.field is None for refusal in refused),
-            total("read"),
-            total("inferred"),
-            refused,
-            {prefix + mention: prefix + person for mention, person in same.items()},
+            total.quads + len(self._shared),
+            len(records) - sum(refusal.field is None for refusal in total.refused),
+            total.read,
+            total.inferred,
+            total.refused,
+            {prefix + mention: prefix + person for mention, person in total.same},
             tuple(ask._replace(mentions=(prefix + ask.mentions[0], prefix + ask.mentions[1])) for ask in doubts),
-            tuple(tree.records),
-            every("clashes"),
-            self._kin.standing(doubts, same) if self._kin else None,
+            RecordTable.of(records),
+            total.clashes,
+            self._kin.standing(doubts, dict(total.same)) if self._kin else None,
             removed,
         )
 

@@ -13,7 +13,8 @@ from kgplugin.facts.kinship import Ruling, Tree, offset_of
 from kgplugin.facts.neighbours import ABOVE, MENTIONED, Meetings, Neighbours
 from kgplugin.facts.quads import Lines
 from kgplugin.facts.shares import Given, Share, Shares
-from kgplugin.records import Record, Span, starts_near
+from kgplugin.record_table import starts_near
+from kgplugin.records import Record, Span
 
 MOST = 0.5
 """The share of a document's records from which it is quicker to work out all of them once."""
@@ -33,10 +34,8 @@ def revision_of(
     old: Given, new: Given, shares: Mapping[int, Share], neighbours: Neighbours, work: Work
 ) -> Revision | None:
     """`shares` are those of `old`. None if the change reaches too far."""
-    were, are = ({record.start: record for record in given.tree.records} for given in (old, new))
-    if len(were) < len(old.tree.records) or len(are) < len(new.tree.records):  # two start at one place
-        return None
-    changed = _changed(old, new, were, are, neighbours)
+    were, are = old.tree.records.at, new.tree.records.at
+    changed = _changed(old, new, neighbours)
     near = neighbours.family(neighbours.family(changed))
     due = changed | {start for start in near if start in shares and shares[start].has_clash}
     revision, settled, clashing, spent, tries = Revision({}, {}), set[int](), set[int](), 0, 0
@@ -67,18 +66,17 @@ def revision_of(
     return revision
 
 
-def _changed(
-    old: Given, new: Given, were: Mapping[int, Record], are: Mapping[int, Record], neighbours: Neighbours
-) -> set[int]:
+def _changed(old: Given, new: Given, neighbours: Neighbours) -> set[int]:
     """The records that are not as they were, or that the tree or the user says something else of."""
-    starts = sorted(are)
-    changed = {start for start in differing(were, are) if _asserted(were.get(start)) != _asserted(are.get(start))}
+    were, are, starts = old.tree.records.at, new.tree.records.at, new.tree.records.starts
+    unlike = old.tree.records.differing(new.tree.records)
+    changed = {start for start in unlike if _asserted(were.get(start)) != _asserted(are.get(start))}
     changed.update(map(int, differing(old.tree.same, new.tree.same) | differing(old.tree.parents, new.tree.parents)))
     changed.update(map(int, old.tree.in_register ^ new.tree.in_register))
     spans = [*_named_by({*old.rulings} ^ {*new.rulings}), *({*old.settled} ^ {*new.settled})]
     changed.update(starts_near(spans, starts))
     ties = Meetings()
-    for start in changed & are.keys():
+    for start in [*filter(are.__contains__, changed)]:
         for above in _above(are[start], new.tree) - _above(were.get(start), old.tree):
             ties.seek(start, ABOVE, above)
             changed.add(above)

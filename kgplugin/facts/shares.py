@@ -2,6 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
+from operator import attrgetter
 from typing import NamedTuple, TypeVar
 
 from kgplugin.facts.impossible import Clash, withhold_impossible
@@ -45,6 +47,24 @@ class Share(NamedTuple):
     def has_clash(self) -> bool:
         """Whether a date or a parent was left out as impossible."""
         return bool(self.clashes) or any(doubt.kind == "parent" for doubt in self.doubts)
+
+
+class Total(NamedTuple):
+    """Of some shares, or of some totals."""
+
+    quads: int
+    read: int
+    inferred: int
+    refused: tuple[Refusal, ...]
+    same: tuple[tuple[str, str], ...]
+    clashes: tuple[Clash, ...]
+    doubts: tuple[Doubt, ...]
+    people: tuple[Relatives, ...]
+
+    @classmethod
+    def of(cls, parts: "Sequence[Share] | Sequence[Total]") -> "Total":
+        columns = [map(attrgetter(name), parts) for name in cls._fields]
+        return cls._make([*map(sum, columns[:3]), *(tuple(chain.from_iterable(column)) for column in columns[3:])])
 
 
 class Shares:

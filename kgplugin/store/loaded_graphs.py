@@ -3,7 +3,8 @@
 import re
 from collections.abc import Container, Iterable
 from dataclasses import replace
-from functools import lru_cache, partial
+from datetime import datetime
+from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -19,7 +20,7 @@ from kgplugin.store.catalogue.entries import Catalogue, Entry
 from kgplugin.store.catalogue.examples import Lesson, kept_lessons
 from kgplugin.store.catalogue.nodes import digest
 from kgplugin.store.catalogue.shapes import KeptShapes, ShapeName
-from kgplugin.store.catalogue.texts import MASK, Passages, kept_basis, kept_document
+from kgplugin.store.catalogue.texts import MASK, Basis, Passages, kept_basis, kept_document
 from kgplugin.store.errors import NotFound
 from kgplugin.store.triple_store import TripleStore
 
@@ -45,7 +46,7 @@ class LoadedGraphs(TripleStore):
         self._catalogue, self._shapes = Catalogue(self.backend), KeptShapes(self.backend)
         # An entry changes whenever its graph does, so it is a safe key.
         self._document = lru_cache(maxsize=4)(self._restored)
-        self.basis = lru_cache(maxsize=4)(partial(kept_basis, self.backend))
+        self._bases: dict[tuple[str, datetime], Basis] = {}
         self._records = lru_cache(maxsize=4)(self._stored_records)
         if self._base:
             self._catalogue.settled(self._base)
@@ -77,6 +78,13 @@ class LoadedGraphs(TripleStore):
     def document(self, graph: str) -> Document:
         """Unless the entry says `whole_text`, what no fact cites is masked."""
         return self._document(self.entry(graph).of_document)
+
+    def basis(self, entry: Entry, written: Basis | None = None) -> Basis:
+        """What the graph was made from. Whoever has just written it gives that, which saves unpacking it."""
+        basis = written or self._bases.get(entry.edition) or kept_basis(self.backend, entry)
+        others = [(edition, kept) for edition, kept in [*self._bases.items()] if edition[0] != entry.graph]
+        self._bases = dict([*others[-3:], (entry.edition, basis)])
+        return basis
 
     def _restored(self, entry: Entry) -> Document:
         """An uploaded file's page images move with the store."""
@@ -137,8 +145,9 @@ class LoadedGraphs(TripleStore):
         """Those with these starts, or else all."""
         corrected, basis, naming = self.corrected(entry), self.basis(entry), self.naming(entry.graph)
         refused, stored = set(() if doubtful else basis.refused), []
-        records = _revised(corrected.reading.records if doubtful else corrected.reading.sure(), basis.revised)
-        records = [record for record in records if starts is None or record.start in starts]
+        read = corrected.reading.records if doubtful else corrected.reading.sure()
+        wanted = ([one for one in some if starts is None or one.start in starts] for some in (read, basis.revised))
+        records = _revised(*wanted)
         for record in filter(None, map(self.shape(entry.graph).pruned, records)):  # a check may have a removed blank
             if (record.start, None) not in refused:
                 fields = tuple(field for field in record.fields if (record.start, field[:2]) not in refused)

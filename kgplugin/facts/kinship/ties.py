@@ -4,6 +4,7 @@ from bisect import bisect_right
 from collections.abc import Collection, Mapping, Sequence
 from typing import Literal, NamedTuple
 
+from kgplugin.record_table import RecordTable
 from kgplugin.records import Record, Span
 
 Kind = Literal["same", "parent"]
@@ -38,8 +39,7 @@ class Guesses(NamedTuple):
         return cls(records, [(0, length)], {record.start for record in records if record.parent is None})
 
     def without(self, unwanted: Sequence[Record]) -> "Guesses":
-        starts = {record.start for record in unwanted}
-        records = [record for record in self.records if record.start not in starts]
+        records = RecordTable.of(self.records).revised({record.start: None for record in unwanted})
         settled = [*self.settled, *(record[:2] for record in unwanted)]
         return Guesses(records, settled, self.detached, self.as_read and self.as_read.without(unwanted))
 

@@ -6,13 +6,13 @@ A correction holds on to its record by a quotation, so it survives another reade
 import time
 import uuid
 from bisect import bisect_right
+from collections import ChainMap
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 
 import pyoxigraph as ox
 
-from kgplugin.differences import differing
 from kgplugin.documents import Document
 from kgplugin.examples import Example
 from kgplugin.facts import Decision, Guesses, Naming
@@ -143,9 +143,8 @@ class Corrected:
     def __init__(
         self, reading: Reading, document: str, corrections: Sequence[Correction], lessons: Sequence[Lesson] = ()
     ) -> None:
-        self._records = {record.start: record for record in reading.records}
-        self._starts = sorted(self._records)
-        self._read, self._document, self._corrections = reading, document, corrections
+        self._records, self._starts = ChainMap({}, reading.table.at), reading.table.starts
+        self._read, self._document, self._corrections = reading.table, document, corrections
         self._lessons = [lesson for lesson in lessons if lesson.example.document == document]
         self._deleted: set[int] = set()
         self.checked: set[int] = set()
@@ -154,18 +153,16 @@ class Corrected:
         made_here = [made for made in corrections if {anchor.example.document for anchor in made.needs} == {document}]
         for correction in (made for made in made_here if made.kind == "check"):
             self._check(correction)
-        self.as_read = dict(self._records)
+        self.as_read, self._records = self._records, self._records.new_child()
         """The records by their starts, with no correction but the checks."""
         for correction in made_here:
             self._apply(correction)
         self._revise_inferences()
-        records = [*map(self._records.__getitem__, self._starts)]
-        if self._deleted:
-            kept = (record for record in records if record.start not in self._deleted)
-            records = [record._replace(parent=None) if record.parent in self._deleted else record for record in kept]
+        table = self._read.revised({**self.as_read.maps[0], **self._records.maps[0]})
+        orphans = {start: table.at[start]._replace(parent=None) for start in table.under(self._deleted)}
         deleted = [self._records[start] for start in self._deleted]
         still = (asked for asked in reading.questions if not any(_shared(asked, gone) > 0 for gone in deleted))
-        self.reading = Reading(tuple(records), tuple(still))
+        self.reading = Reading(table.revised(orphans | dict.fromkeys(self._deleted)), tuple(still))
 
     def guesses(self) -> Guesses:
         """The records with their doubtful values, and where the tree must leave them as the user has them."""
@@ -181,7 +178,7 @@ class Corrected:
             labelled += [example.within] if example.within else [record[:2] for record in example.records]
         moved = {start for made, start in starts if made.kind == "move" and start is not None}
         detached = {start for start in moved if self._records[start].parent is None}
-        return Guesses(self.reading.records, settled + labelled, detached, Guesses(self._read.records, labelled))
+        return Guesses(self.reading.records, settled + labelled, detached, Guesses(self._read, labelled))
 
     def decisions(self, naming: Naming) -> list[Decision]:
         """What the user has said of the ties between the people of this text. On one tie, the last word holds."""
@@ -295,8 +292,8 @@ class Corrected:
         """A value that was taken from another record goes when that does, and changes when that is corrected."""
         starts = sorted(self._deleted)
         values: dict[int, Field | None] = {}
-        corrected = differing(self._records, self.as_read) if self._corrections else set()
-        for start in sorted(corrected & self.as_read.keys()):
+        corrected = {*self._records.maps[0]}
+        for start in sorted(filter(self.as_read.__contains__, corrected)):
             now, read = {field.start: field for field in _printed(self._records[start])}, self.as_read[start]
             values |= {old.start: now.get(old.start) for old in _printed(read) if now.get(old.start) != old}
 
@@ -315,7 +312,7 @@ class Corrected:
 
         sources = [*(self._records[start][:2] for start in starts), *((start, start + 1) for start in values)]
         citing = {start for span in sources for start in self._read.citing(span)}
-        for start in citing | corrected | self.checked if sources else ():
+        for start in citing.union(corrected, self.as_read.maps[0]) if sources else ():
             record = self._records[start]
             fields = (revised(field, record) for field in record.fields)
             self._records[start] = record._replace(fields=tuple(filter(None, fields)))
@@ -323,7 +320,7 @@ class Corrected:
     def is_under(self, start: int | None, ancestor: int) -> bool:
         """Whether a record is the ancestor, or is listed under it at any depth."""
         seen: set[int] = set()
-        while start in self._records and start not in seen and start not in self._deleted:
+        while start is not None and start in self._records and start not in seen and start not in self._deleted:
             seen.add(start)
             start = self._records[start].parent
         return ancestor in seen

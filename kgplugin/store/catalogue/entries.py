@@ -1,6 +1,7 @@
 """What made each graph. A graph that is not in the catalogue is someone else's."""
 
 from dataclasses import dataclass, field
+from datetime import datetime
 from pathlib import Path
 
 from kgplugin.documents import Source
@@ -69,6 +70,11 @@ class Entry:
     @property
     def source(self) -> Source:
         return Source(self.title, self.author, self.year, self.url)
+
+    @property
+    def edition(self) -> tuple[str, datetime]:
+        """Another with each writing of the graph."""
+        return self.graph, datetime.fromisoformat(self.time)
 
     @property
     def of_document(self) -> "Entry":

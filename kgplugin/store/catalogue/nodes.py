@@ -20,7 +20,7 @@ from kgplugin.store.backends.backend import TEXTS as TEXTS
 
 FORMAT = 3
 """Format 1 had no corrections of a parent, no anchors on a name, and no doubts beside a reading. Formats 1 and 2 packed
-a reading and its outcome together."""
+a reading together with its outcome."""
 
 SHAPES = f"{OWN}shapes"
 EXAMPLES = f"{OWN}examples"

@@ -22,6 +22,7 @@ from kgplugin.store.catalogue.nodes import READINGS, TEXTS, node_of, readable
 from kgplugin.store.errors import NotFound
 
 MASK = "░"
+_OUTCOME = ("same", "refused", "doubts", "clashes", "revised")
 
 
 @dataclass(frozen=True)
@@ -49,8 +50,8 @@ class Basis:
     clashes: Sequence[Clash] = ()
     revised: Sequence[Record] = ()
     """The records that the tree has added, or has given a name or another parent."""
-    packed: str = field(default="", repr=False, compare=False)
-    """The reading as the store has it, if it is from there."""
+    packed: dict[str, str] = field(default_factory=dict, repr=False, compare=False)
+    """Its parts as the store has them, once it has been read or written."""
 
 
 @dataclass(frozen=True)
@@ -88,7 +89,7 @@ def cited_only(
     masked = Passages(
         masked_but(document.text, spans, MASK), document.name, document.source, document.pages, document.hash
     )
-    return masked, replace(basis, reading=Reading(records), doubts=(), packed="")
+    return masked, replace(basis, reading=Reading(records), doubts=(), packed={})
 
 
 def text_written(graph: str, document: Document, public: bool) -> Change:
@@ -98,19 +99,16 @@ def text_written(graph: str, document: Document, public: bool) -> Change:
     return Change({(TEXTS, graph): node_of(**text, layout=document.layout())})
 
 
-def basis_written(graph: str, basis: Basis) -> Change:
-    """The reading is packed by itself, since a correction changes only the outcome."""
-    packed = basis.packed or _packed([basis.reading.records, basis.reading.questions])
-    tree = {"doubts": basis.doubts, "clashes": basis.clashes, "revised": basis.revised}
-    return Change({(READINGS, graph): node_of(packed=packed, outcome=_packed([basis.same, basis.refused, tree]))})
-
-
-def _packed(row: list[Any]) -> str:
-    return base64.b64encode(zlib.compress(json.dumps(row, separators=(",", ":")).encode(), 1)).decode()
-
-
-def _unpacked(packed: str) -> list[Any]:
-    return list(json.loads(zlib.decompress(base64.b64decode(packed))))
+def basis_written(graph: str, basis: Basis, earlier: Basis | None = None) -> Change:
+    """Each part is packed by itself, and only if it is not as it was."""
+    for name in ("reading", *_OUTCOME):
+        part = getattr(basis, name)
+        if earlier and name in earlier.packed and part == getattr(earlier, name):
+            basis.packed[name] = earlier.packed[name]
+        else:
+            row = json.dumps([part.records, part.questions] if name == "reading" else part, separators=(",", ":"))
+            basis.packed[name] = base64.b64encode(zlib.compress(row.encode(), 1)).decode()
+    return Change({(READINGS, graph): node_of(**basis.packed)})
 
 
 def kept_document(backend: Backend, entry: Entry) -> Document:
@@ -126,28 +124,37 @@ def kept_document(backend: Backend, entry: Entry) -> Document:
 @without_collecting()
 def kept_basis(backend: Backend, entry: Entry) -> Basis:
     node = readable(backend.node(READINGS, entry.graph))
-    if "packed" not in node:
+    if "packed" in node:  # formats 1 and 2 have the parts in one row, and format 1 lacks those of the tree
+        records, questions, same, refused, *tree = _unpacked(node["packed"])
+        reading, parts, packed = _reading(records, questions), dict(*tree, same=same, refused=refused), {}
+    elif "reading" in node:
+        packed = {name: node[name] for name in ("reading", *_OUTCOME)}
+        reading, parts = _reading_in(node["reading"]), {name: _unpacked(node[name]) for name in _OUTCOME}
+    else:
         raise NotFound(f"{entry.graph}: the store has no records for this graph")
-    reading, outcome = _reading_in(node["packed"])
-    same, refused, *rest = outcome or _unpacked(node["outcome"])
-    tree = rest[0] if rest else {}  # format 1 has none
     return Basis(
         reading,
-        same,
-        [(at, value and tuple(value)) for at, value in refused],
-        [Doubt(*_frozen(row)) for row in tree.get("doubts", ())],
-        [Clash(*_frozen(row)) for row in tree.get("clashes", ())],
-        [*map(_record, tree.get("revised", ()))],
-        "" if outcome else node["packed"],
+        parts["same"],
+        [(at, value and tuple(value)) for at, value in parts["refused"]],
+        tuple(Doubt(*_frozen(row)) for row in parts.get("doubts", ())),
+        tuple(Clash(*_frozen(row)) for row in parts.get("clashes", ())),
+        [*map(_record, parts.get("revised", ()))],
+        packed,
     )
 
 
+def _unpacked(packed: str) -> Any:
+    return json.loads(zlib.decompress(base64.b64decode(packed)))
+
+
 @lru_cache(maxsize=2)
-def _reading_in(packed: str) -> tuple[Reading, list[Any]]:
-    """With the outcome, which formats 1 and 2 packed after it."""
-    records, questions, *outcome = _unpacked(packed)
+def _reading_in(packed: str) -> Reading:
+    return _reading(*_unpacked(packed))
+
+
+def _reading(records: list[Any], questions: list[Any]) -> Reading:
     asked = tuple(Question(start, end, guess and _record(guess), row[0]) for start, end, guess, *row in questions)
-    return Reading(tuple(map(_record, records)), asked), outcome
+    return Reading(tuple(map(_record, records)), asked)
 
 
 def _frozen(row: Any) -> Any:

@@ -1,6 +1,5 @@
 """How two readings of one document differ, which tells a user what a step did."""
 
-from kgplugin.differences import differing
 from kgplugin.records import SURE, Reading, Record
 
 Changed = list[tuple[Record | None, Record | None]]
@@ -9,8 +8,8 @@ Changed = list[tuple[Record | None, Record | None]]
 
 def changed_records(before: Reading, after: Reading) -> Changed:
     """Those that give other facts. A confidence that moves and stays on its side of `SURE` is no change."""
-    one, other = ({record.start: record for record in reading.records} for reading in (before, after))
-    pairs = ((one.get(start), other.get(start)) for start in sorted(differing(one, other)))
+    starts = sorted(before.table.differing(after.table))
+    pairs = ((before.table.at.get(start), after.table.at.get(start)) for start in starts)
     return [(old, new) for old, new in pairs if _asserted(old) != _asserted(new)]
 
 

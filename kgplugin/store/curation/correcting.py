@@ -1,7 +1,7 @@
 """Turn what a user says of a record into a correction, or say why it cannot be made."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from itertools import zip_longest
 from urllib.parse import unquote
@@ -44,7 +44,7 @@ def correction_of(
             continue
         entry = graphs.entry(subject)
         corrected = corrected_in(entry)
-        record = _record([*corrected.reading.records, *graphs.basis(entry).revised], subject, name)
+        record = _record(corrected.reading.table.at, graphs.basis(entry).revised, subject, name)
         if kind in TIES and record.start not in corrected.as_read and record.fields:  # the tree found it in prose
             record, name = record._replace(kind=NAME), name or record.fields[0][1:3]
         fields: tuple[Field, ...] = (Field(NAME, *name),) if name else ()
@@ -80,9 +80,9 @@ def date_meant(graphs: LoadedGraphs, graph: str, kind: str, path: str, typed: st
     raise InputError(f"“{typed[:60]}” is not a date: give at least its year, as in 1850, about 1850 or 4 March 1850")
 
 
-def _record(records: Sequence[Record], iri: str, name: Span | None) -> Record:
-    named = record_of(iri)
-    if found := next((record for record in records if named and record.start == named[1]), None):
+def _record(read: Mapping[int, Record], revised: Sequence[Record], iri: str, name: Span | None) -> Record:
+    start = named[1] if (named := record_of(iri)) else -1
+    if found := read.get(start) or next((record for record in revised if record.start == start), None):
         return found
     if name:
         return Record(*name, NAME)

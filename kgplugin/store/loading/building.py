@@ -6,16 +6,18 @@ worker process and on a cluster alike.
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from operator import attrgetter
 from pathlib import Path
 
 from kgplugin import __version__
 from kgplugin.documents import Document, Source, open_document
 from kgplugin.examples import Example
-from kgplugin.facts import Clash, Draft, Naming
+from kgplugin.facts import Draft, Naming
 from kgplugin.facts.finding_aid import with_finding_aid
 from kgplugin.garbage_collection import without_collecting
 from kgplugin.readers import reader_for, reader_type
-from kgplugin.records import Reading
+from kgplugin.record_table import RecordTable
+from kgplugin.records import Reading, Record
 from kgplugin.resources import release_digest
 from kgplugin.shapes import Shape
 from kgplugin.store.backends.changes import Change, Patch
@@ -112,8 +114,9 @@ class Built:
     """The examples that were carried to this text, or stranded."""
     corrections: tuple[Correction, ...] = ()
     """Those that were."""
-    clashes: Sequence[Clash] = ()
+    basis: Basis | None = None
     draft: Draft | None = None
+    """These two only for a task that keeps its draft."""
 
 
 def opened(recipe: Recipe, file: Path | Document) -> Document:
@@ -194,18 +197,16 @@ def build(task: Task) -> Built:
         facts = with_finding_aid(facts, cited, recipe.shape, corrected.reading, naming, entry.whole_text)
         if not entry.whole_text and len(sure) < len(corrected.reading.records):
             notes += (f"{task.name}: searches will miss its doubtful publications; --keep-text publishes those too",)
-    doubtful = sum(len(record.fields) for record in corrected.reading.records) - sum(len(r.fields) for r in sure)
+    doubtful = _count_values(corrected.reading.records) - _count_values(sure)
     doubtful += len({clash.span for clash in facts.clashes})
     entry = replace(entry, quads=facts.quads, records=facts.records, facts=facts.facts, doubtful=doubtful)
     tree = " ".join(map(str, facts.standing)) if facts.standing and facts.standing.people else ""
     entry = replace(entry, refused=len(facts.refused), tree=tree)
     entry = replace(entry, unlike=(entry.unlike or is_unlike(document.text, reading)) and not facts.facts)
     refused = [(fault.record.start, fault.field and (fault.field.path, fault.field.start)) for fault in facts.refused]
-    as_read = {record.start: record for record in sure}
-    revised = [record for record in facts.asserted if record != as_read.get(record.start)]
-    basis = Basis(
-        reading, facts.same, refused, facts.doubts, facts.clashes, revised, task.basis.packed if task.basis else ""
-    )
+    asserted = RecordTable.of(facts.asserted)
+    revised = [asserted.at[start] for start in sorted(asserted.differing(RecordTable.of(sure))) if start in asserted.at]
+    basis = Basis(reading, facts.same, refused, facts.doubts, facts.clashes, revised)
     if not entry.whole_text:
         cited, basis = cited_only(cited, basis, corrected.reading, facts.asserted)
 
@@ -216,7 +217,7 @@ def build(task: Task) -> Built:
         change.add(Change(graphs={entry.graph: facts.nquads})).add(text_written(entry.graph, cited, recipe.public))
     else:
         change.patches[entry.graph] = Patch(facts.removed, facts.nquads)
-    change.add(basis_written(entry.graph, basis)).add(entry.written())
+    change.add(basis_written(entry.graph, basis, task.basis)).add(entry.written())
     for lesson in moved.values():
         change.add(lesson.written(recipe.public))
     changed = tuple(set(corrected.renamed(naming, facts.same)).difference(task.corrections))
@@ -229,8 +230,12 @@ def build(task: Task) -> Built:
         stranded=tuple(map(str, [*stranded, *(fix for fix in corrections if fix.is_stranded(entry))])),
         notes=notes + unread_notes(task.name, document.text, reading),
     )
-    kept = draft if task.keeps_draft and not is_journal else None
-    return Built(report, given, target, entry, change, tuple(moved.values()), changed, facts.clashes, kept)
+    built = Built(report, given, target, entry, change, tuple(moved.values()), changed)
+    return replace(built, basis=basis, draft=None if is_journal else draft) if task.keeps_draft else built
+
+
+def _count_values(records: Sequence[Record]) -> int:
+    return sum(map(len, map(attrgetter("fields"), records)))
 
 
 def _old_texts(task: Task, given: Document, target: Target) -> dict[str, str | None]:

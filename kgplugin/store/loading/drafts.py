@@ -15,20 +15,16 @@ class Drafts:
 
     def take(self, entry: Entry) -> Draft | None:
         """None if anyone has written or dropped the graph since. It is the caller's alone, until it is kept again."""
-        draft = self._kept.pop(_key(entry), None)
+        draft = self._kept.pop(entry.edition, None)
         return draft if draft and self._backend.has_triples(entry.graph) else None
 
     def keep(self, entry: Entry, draft: Draft | None) -> None:
         """The store must have the graph just as the draft has it."""
         if draft and self._backend.takes_patches:
-            self._kept = {_key(entry): draft}
+            self._kept = {entry.edition: draft}
 
     def keep_undone(self, entry: Entry, unwritten: Built, undone: Built) -> None:
         """After a change that was not written, and the one that takes it back."""
         there, back = (built.change.patches.get(entry.graph) for built in (unwritten, undone))
         if there and back == (there.added, there.removed):
             self.keep(entry, undone.draft)
-
-
-def _key(entry: Entry) -> tuple[str, datetime]:
-    return entry.graph, datetime.fromisoformat(entry.time)

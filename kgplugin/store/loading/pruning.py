@@ -5,9 +5,11 @@ The examples keep those labels in the store, so that they hold again if the remo
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import lru_cache
 
 from kgplugin.examples import Example
 from kgplugin.readers import reader_type
+from kgplugin.record_table import Rule
 from kgplugin.records import Reading
 from kgplugin.shapes import Shape
 
@@ -24,10 +26,15 @@ def pruned_examples(examples: Iterable[Example], shape: Shape) -> Iterator[Examp
             yield replace(example, records=records)
 
 
+@lru_cache(maxsize=8)
+def _pruning(shape: Shape) -> Rule:
+    return lambda record, _: shape.pruned(record)
+
+
 def pruned_reading(reading: Reading, shape: Shape) -> Reading:
     """A bundled reader still finds such values, and a correction may put them back."""
     if reader_type(shape).classes:
         return reading
-    records = tuple(filter(None, map(shape.pruned, reading.records)))
+    records = reading.table.derived(_pruning(shape))
     questions = (asked for asked in reading.questions if not asked.guess or shape.pruned(asked.guess) is asked.guess)
     return replace(reading, records=records, questions=tuple(questions))

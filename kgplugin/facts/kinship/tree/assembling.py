@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from kgplugin.differences import differing
 from kgplugin.facts.kinship.ties import Doubt, Guesses, Ruling, named_by, offset_of
 from kgplugin.facts.kinship.tree.answers import Answer, Answers
 from kgplugin.facts.kinship.tree.decoding import Decoder
@@ -17,6 +16,7 @@ from kgplugin.facts.kinship.tree.registers import Register
 from kgplugin.facts.kinship.tree.sure_ties import SureTies
 from kgplugin.facts.kinship.tree.weights import bundled_weights
 from kgplugin.facts.kinship.tree.words import fits, known_first_names
+from kgplugin.record_table import RecordTable
 from kgplugin.records import Record, Span
 from kgplugin.shapes import Shape
 
@@ -25,7 +25,7 @@ NEAR = 20
 
 
 class Tree(NamedTuple):
-    records: list[Record]
+    records: RecordTable
     """Those to assert. Each one in a list is under the parent that the tree gives it."""
     same: dict[str, str]
     """By the key of a record, that of an earlier record of the same person."""
@@ -40,40 +40,41 @@ class Assembler:
     """Makes the tree of one reading, and makes it again after corrections at the cost of what they change."""
 
     def __init__(self, text: str, shape: Shape, as_read: Guesses) -> None:
-        self.as_read, paths = as_read, Paths(shape)
-        self._register = Register(paths)
+        self._as_read, paths = as_read, Paths(shape)
+        self._register = Register(paths, as_read)
         self._finder = Finder(text, paths, self._register.left_out_of(as_read))
         self._decoder = Decoder(self._finder.entries, bundled_weights())
         self._ties, self._doubts = SureTies(), Doubts()
-        self._sure: dict[int, Record] = {}
-        self._kept: dict[int, Record] = {}
+        self._sure = RecordTable()
+        self._kept: set[Entry] = set()
+        self._revised: dict[int, Record] = {}
+        """The records to assert that are not just what is sure."""
         self._same: dict[str, str] = {}
         self._parents: dict[str, str] = {}
+
+    def is_of(self, as_read: Guesses) -> bool:
+        old, self._as_read = self._as_read, as_read  # the very same records are quicker to compare next time
+        return (old.records is as_read.records or old.records == as_read.records) and old[1:] == as_read[1:]
 
     def tree(self, records: Sequence[Record], guesses: Guesses, rulings: Sequence[Ruling] = ()) -> Tree:
         """`records` are what is sure in the guesses."""
         finder, decoder = self._finder, self._decoder
         changes = finder.update(self._register.left_out_of(guesses))
-        records = self._register.under_headings(records, guesses.detached)
-        touched = decoder.decode(finder.entries, self._answers(rulings), finder.corrected(), changes)
-        before, self._sure = self._sure, {record.start: record for record in reversed(records)}
-        touched.update(filter(None, map(finder.at.get, differing(before, self._sure))))
+        touched = decoder.decode(finder.entries, self._answers(rulings), finder.corrected, changes)
+        before, self._sure = self._sure, self._register.under_headings(RecordTable.of(records), guesses.detached)
+        touched.update(filter(None, map(finder.at.get, before.differing(self._sure))))
 
         entries, placing = self._families_round(touched), decoder.placing
         self._ties.forget(changes.gone)
-        self._ties.update([*map(decoder.choice_of, entries)], placing.places)
+        touched |= self._ties.update([*map(decoder.choice_of, entries)], placing.places)
         self._keep(entries, changes.gone)
         self._doubts.forget(changes.gone)
-        self._doubts.count(entries, placing)
-        asking = {*entries}
-        if len(entries) < len(finder.entries):
-            asking.update(looker for entry in entries for looker in placing.lookers_at(entry))
+        asking = touched | self._doubts.count(entries, placing)
+        if len(asking) < len(finder.entries):
+            asking.update(looker for entry in touched for looker in placing.lookers_at(entry))
         choices = (decoder.choice_of(entry) for entry in asking if entry in placing.choices)
         self._doubts.update(choices, Forest(placing.places), self._ties)
-
-        kept, sure = self._kept, self._sure
-        others = [record for record in records if record.start not in kept or sure[record.start] is not record]
-        asserted = [*map(kept.__getitem__, sorted(kept)), *others]
+        asserted = self._sure.revised(self._revised)
         return Tree(asserted, dict(self._same), dict(self._parents), self._doubts.ranked(), self._register.keys)
 
     def _answers(self, rulings: Sequence[Ruling]) -> Answers:
@@ -115,12 +116,15 @@ class Assembler:
     def _keep(self, entries: Sequence[Entry], gone: set[Entry]) -> None:
         """The entries with something sure in them, those whose name the tree bears out, and all their ancestors."""
         ties = self._ties
-        for start in map(START, (*gone, *entries)) if self._kept else ():
-            self._kept.pop(start, None)
-            self._same.pop(str(start), None)
-            self._parents.pop(str(start), None)
+        for entry in self._kept.intersection((*gone, *entries)):
+            self._kept.remove(entry)
+            self._revised.pop(entry.start, None)
+            self._same.pop(str(entry.start), None)
+            self._parents.pop(str(entry.start), None)
         for entry in filter(self._is_wanted, reversed(entries)):
-            self._kept[entry.start] = self._asserted(entry)
+            self._kept.add(entry)
+            if (record := self._asserted(entry)) is not self._sure.at.get(entry.start):
+                self._revised[entry.start] = record
             if (first := ties.first[entry]) is not entry:
                 self._same[str(entry.start)] = str(first.start)
             if entry in ties.parent and entry.origin != LISTED:
@@ -128,19 +132,19 @@ class Assembler:
 
     def _is_wanted(self, entry: Entry) -> bool:
         ties = self._ties
-        if entry.start in self._sure:
+        if entry.start in self._sure.at:
             return True
         if entry.origin == IN_PROSE:
             children = (child for named in ties.mentions[ties.first[entry]] for child in ties.children.get(named, ()))
-            if any(child.start in self._sure for child in children):
+            if any(child.start in self._sure.at for child in children):
                 return True
         elif _is_borne_out(entry, ties, by_children=False):
             return True
         later = (*ties.mentions.get(entry, ()), *ties.children.get(entry, ()))
-        return any(other.start in self._kept and other.start > entry.start for other in later)
+        return any(other in self._kept and other.start > entry.start for other in later)
 
     def _asserted(self, entry: Entry) -> Record:
-        record = self._sure.get(entry.start) or entry.record._replace(fields=())
+        record = self._sure.at.get(entry.start) or entry.record._replace(fields=())
         if grandparents := entry.fields.get("grandparent"):
             fields = tuple(field for field in record.fields if field not in grandparents)
         else:

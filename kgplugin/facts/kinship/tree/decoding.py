@@ -46,12 +46,14 @@ class Decoder:
         _forget_features(first)
         heads = [choice.option.kind != ROOT for choice in first if choice.entry.origin == HEAD]
         placed = f"heads placed={band((sum(heads) + 1) / (len(heads) + 2), (0.1, 0.3, 0.5, 0.7, 0.85))}"
-        self._plain = {
+        plain = {
             choice.entry: choice
             for choice in first
             if choice.probability >= PLAIN and (choice.option.target or choice.entry.origin == IN_PROSE) and not teacher
         }
-        self._weighing = replace(weighing, table=weights.with_habits(self.habits), placed=placed, moved=set())
+        self._weighing = replace(
+            weighing, table=weights.with_habits(self.habits), placed=placed, plain=plain, moved=set()
+        )
         self._second: Placing | None = None
         self._confirmed: dict[Entry, Choice] = {}
 
@@ -68,16 +70,14 @@ class Decoder:
 
         `corrected` are the entries that are not as they were read, and `changes` are those since the last pass.
         """
-        weighing, plain = self._weighing, dict(self._plain)
-        for entry in self._unsettled_by(corrected):
-            plain.pop(entry, None)
+        weighing, unsettled = self._weighing, {*self._unsettled_by(corrected)}
         gone = {entry for entry in corrected if not entry.is_among(entries)}
         told = {
             entry: [answer for answer in said if answer.other not in gone]
             for entry, said in with_implied(answers, self._first.choices, Forest(self._first.places)).items()
         }
-        stirred = (plain.keys() ^ weighing.plain.keys()) | differing(told, weighing.told)
-        weighing.plain, weighing.told = plain, told
+        stirred = (unsettled ^ weighing.unsettled) | differing(told, weighing.told)
+        weighing.unsettled, weighing.told = unsettled, told
         if self._second:
             touched = self._second.update(entries, changes, stirred)
         else:

@@ -31,14 +31,17 @@ class Doubts:
         for entry in entries:
             self._of.pop(entry, None)
 
-    def count(self, entries: Sequence[Entry], placing: Placing) -> None:
-        """The entries are in order, and include the target of each."""
-        people, places = self._people, placing.places
+    def count(self, entries: Sequence[Entry], placing: Placing) -> set[Entry]:
+        """Give those whose counts change. The entries are in order, and include the target of each."""
+        people, places, changed = self._people, placing.places, set()
         for entry in reversed(entries):
             count = int(entry.origin != IN_PROSE)
             for follower in places.followers(entry):
                 count += people[follower] - (places.first[follower] is not follower and follower.origin != IN_PROSE)
-            people[entry] = count
+            if people.get(entry) != count:
+                people[entry] = count
+                changed.add(entry)
+        return changed
 
     def update(self, choices: Iterable[Choice], forest: Forest, ties: SureTies) -> None:
         for choice in choices:

@@ -7,6 +7,7 @@ from operator import attrgetter
 
 from kgplugin.documents import clean
 from kgplugin.facts.comparison.names import Words
+from kgplugin.facts.date_style import DateStyle
 from kgplugin.facts.dates import Date, parse_date
 from kgplugin.facts.kinship.people import CHILD, EVENT, NAME, OBSERVATION, PARENT
 from kgplugin.facts.kinship.tree.openings import Opening
@@ -71,7 +72,9 @@ class Entry:
         return clean(self._text[field.start : field.end]) if field.value is None else field.value
 
     def dates(self, role: str) -> Iterator[tuple[Field, Date]]:
-        return ((field, date) for field in self.fields.get(role, ()) if (date := parse_date(self._printed(field))))
+        """The style is given as the facts give it, so that each date is parsed once."""
+        fields = self.fields.get(role, ())
+        return ((field, date) for field in fields if (date := parse_date(self._printed(field), *DateStyle())))
 
     @cached_property
     def birth(self) -> Date | None:

@@ -15,7 +15,8 @@ from kgplugin.facts.kinship.tree.entries import HEAD, IN_PROSE, LIKELY, LISTED, 
 from kgplugin.facts.kinship.tree.openings import is_grandparent
 from kgplugin.facts.kinship.tree.prose import ProseName, heads_inside, names_in, signs_of
 from kgplugin.facts.kinship.tree.words import name_words
-from kgplugin.records import Field, Record, Span, starts_near
+from kgplugin.record_table import RecordTable, starts_near
+from kgplugin.records import Field, Record, Span
 
 REACH = 40
 """The characters past the start of a head in which a name is looked for, if the reader found none."""
@@ -50,40 +51,41 @@ class Finder:
         self.at: dict[int, Entry] = {}
         """The same, by their starts."""
         self._guesses = Guesses(())
-        self._records: dict[int, Record] = {}
+        self._records = RecordTable()
         self._places: dict[int, _Place] = {}
         self._prose: dict[int, tuple[ProseName, Span]] = {}
         self._known: dict[tuple[int, bool], Entry] = {}
         self._made_from: dict[Entry, object] = {}
-        self.update(guesses)
-        self._as_read = dict(self._made_from)
-
-    def corrected(self) -> set[Entry]:
+        self._as_read: dict[Entry, object] = {}
+        self.corrected: set[Entry] = set()
         """The entries that are not as they were first found, or are gone."""
-        return differing(self._as_read, self._made_from)
+        self.update(guesses)
+        self._as_read, self.corrected = dict(self._made_from), set()
 
     def update(self, guesses: Guesses) -> Changes:
         """Nothing is looked for in the passages that a user has settled."""
-        origins, changes = self._paths.origins, Changes(set(), set(), set())
-        records = {record.start: record for record in reversed(guesses.records) if record.kind in origins}
-        due = differing(self._records, records) | ({*guesses.detached} ^ {*self._guesses.detached})
-        if is_rearranged := any(_outline(self._records.get(at)) != _outline(records.get(at)) for at in due):
-            places = self._placed([records[start] for start in sorted(records)])
+        old, records, changes = self._records, RecordTable.of(guesses.records), Changes(set(), set(), set())
+        due = old.differing(records) | ({*guesses.detached} ^ {*self._guesses.detached})
+        if is_rearranged := any(_outline(old.at.get(start)) != _outline(records.at.get(start)) for start in due):
+            places = self._placed([record for record in records.at.values() if record.kind in self._paths.origins])
             due, self._places = due | differing(self._places, places), places
         if spans := {*guesses.settled} ^ {*self._guesses.settled}:
             due.update(starts_near(spans, [*self._places]), starts_near(spans, sorted(self._prose)))
         self._guesses, self._records, is_settled = guesses, records, Overlaps(guesses.settled)
-        for start in due & records.keys():
-            self._find_in_record(records[start], is_settled, changes)
+        for start in filter(self._places.__contains__, due):
+            self._find_in_record(records.at[start], is_settled, changes)
         if is_rearranged:
             prose = dict(self._in_prose([self.at[start] for start in self._places]))
             due, self._prose = due | differing(self._prose, prose), prose
-        for start in due - records.keys():
+        for start in (start for start in due if start not in self._places):
             self._find_in_prose(start, is_settled, changes)
         if is_rearranged or changes.gone or len(self.at) != len(self.entries):
             self.entries = sorted(self.at.values(), key=START)
             for index, entry in enumerate(self.entries):
                 entry.index = index
+        for entry in changes.revised | changes.gone:
+            is_as_read = self._as_read.get(entry) == self._made_from.get(entry)
+            (self.corrected.discard if is_as_read else self.corrected.add)(entry)
         return changes
 
     def _placed(self, records: Sequence[Record]) -> dict[int, _Place]:

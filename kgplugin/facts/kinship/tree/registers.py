@@ -4,9 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 from itertools import accumulate
 
-from kgplugin.differences import differing
 from kgplugin.facts.kinship.ties import Guesses
 from kgplugin.facts.kinship.tree.entries import HEAD, Paths
+from kgplugin.record_table import RecordTable
 from kgplugin.records import Record
 
 AROUND, MOSTLY, FEWEST = 10, 0.7, 4
@@ -16,36 +16,36 @@ LONGEST_ENTRY = 400
 
 
 class Register:
-    """It is looked for again only when a record has changed in more than the text of its values."""
+    """If the reading has one, it is looked for again when a record has changed in more than the text of its values."""
 
-    def __init__(self, paths: Paths) -> None:
-        self._paths = paths
-        self._records: dict[int, Record] = {}
-        self._entries: list[Record] = []
-        self.keys: set[str] = set()
+    def __init__(self, paths: Paths, as_read: Guesses) -> None:
+        self._paths, self._records = paths, RecordTable.of(as_read.records)
+        self._find()
+        self._is_in_book = bool(self._entries)
+
+    def _find(self) -> None:
+        self._entries = _register_records(self._records, self._paths)
+        self.keys = {str(entry.start) for entry in self._entries}
 
     def left_out_of(self, guesses: Guesses) -> Guesses:
-        before, self._records = self._records, {record.start: record for record in guesses.records}
-        changed = differing(before, self._records)
-        if any(_outline(before.get(start)) != _outline(self._records.get(start)) for start in changed):
-            self._entries = _register_records(guesses.records, self._paths)
-            self.keys = {str(entry.start) for entry in self._entries}
-        return guesses._replace(as_read=None).without(self._entries)
+        old, new = self._records, RecordTable.of(guesses.records)
+        self._records = new
+        if self._is_in_book and any(_outline(old.at.get(at)) != _outline(new.at.get(at)) for at in old.differing(new)):
+            self._find()
+        return Guesses(new, guesses.settled, guesses.detached).without(self._entries)
 
-    def under_headings(self, records: Sequence[Record], detached: Collection[int]) -> Sequence[Record]:
+    def under_headings(self, records: RecordTable, detached: Collection[int]) -> RecordTable:
         """An entry whose heading was in doubt gets it back, if a later entry is surely under the same one."""
-        if not (guessed := {entry.start: entry.parent for entry in self._entries if entry.parent is not None}):
-            return records
-        last = {record.parent: record.start for record in sorted(records, key=lambda record: record.start)}
-        return [
-            record._replace(parent=guessed[record.start])
-            if record.parent is None
-            and record.start in guessed
-            and record.start < last.get(guessed[record.start], 0)
-            and record.start not in detached
-            else record
-            for record in records
-        ]
+        guessed = {entry.start: entry.parent for entry in self._entries if entry.parent is not None}
+        last = {record.parent: start for start, record in records.at.items()} if guessed else {}
+        loose = (record for start in guessed if (record := records.at.get(start)) and record.parent is None)
+        return records.revised(
+            {
+                record.start: record._replace(parent=guessed[record.start])
+                for record in loose
+                if record.start < last.get(guessed[record.start], 0) and record.start not in detached
+            }
+        )
 
 
 def _outline(record: Record | None) -> object:

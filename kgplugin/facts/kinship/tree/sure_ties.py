@@ -35,9 +35,10 @@ class SureTies:
             self.same.pop(entry, None)
             self.mentions.pop(entry, None)
 
-    def update(self, choices: Sequence[Choice], places: Places) -> None:
-        """The choices are in order, and of whole sets of brothers and sisters with all their mentions."""
+    def update(self, choices: Sequence[Choice], places: Places) -> set[Entry]:
+        """Give the entries whose ties change. The choices are in order: whole sets of siblings and their mentions."""
         entries = [choice.entry for choice in choices]
+        before = [*map(self._ties_of, entries)]
         self.forget(entries)
         for choice in choices:
             self._add(choice, places)
@@ -47,6 +48,10 @@ class SureTies:
                 del self.parent[entry]
             else:
                 self.children[self.parent[entry]].add(entry)
+        return {entry for entry, ties in zip(entries, before, strict=True) if ties != self._ties_of(entry)}
+
+    def _ties_of(self, entry: Entry) -> object:
+        return self.first.get(entry), self.same.get(entry), self.parent.get(entry)
 
     def _add(self, choice: Choice, places: Places) -> None:
         entry, (kind, target) = choice.entry, choice.option

@@ -36,12 +36,14 @@ class Weighing:
     """A feature of each root: how many heads an earlier pass could place."""
     plain: Mapping[Entry, Choice] = field(default_factory=dict)
     """The choices of that pass that stand."""
+    unsettled: set[Entry] = field(default_factory=set)
+    """The entries for which a correction has put an end to that."""
     told: Answers = field(default_factory=dict)
     moved: set[Entry | None] = field(default_factory=set)
     """The entries that an answer has taken from the reader's list."""
 
     def choice(self, entry: Entry, entries: Sequence[Entry], forest: Forest) -> Choice:
-        answers, plain = self.told.get(entry, []), self.plain.get(entry)
+        answers, plain = self.told.get(entry, []), None if entry in self.unsettled else self.plain.get(entry)
         choice = Choice(entry, plain.options, plain.probabilities) if plain else _obvious(entry, forest)
         if choice and plain:
             choice.is_decided = plain.is_decided
