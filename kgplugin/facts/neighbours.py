@@ -61,7 +61,7 @@ class Neighbours:
 
     def namesakes(self, starts: Iterable[int]) -> set[int]:
         """These and the people that they are compared with, each with the record above."""
-        found = self._with(self._with(starts, COMPARED), SAME)
+        found = self._with(self._with(self._with(starts, SAME), COMPARED), SAME)
         return found | self._sought(found, ABOVE)
 
     def ancestors(self, starts: Iterable[int]) -> set[int]:

@@ -59,7 +59,7 @@ def revision_of(
         revised = (start for start in unlike & after.keys() if was.get(start) != now[start])
         clashing.update(start for start in revised if after[start][0].has_clash)
         untrue = {start for start in unlike if was.get(start) != (shares[start].digest if start in shares else None)}
-        sure = {start for start in unlike - untrue if round_about({start}) <= part}
+        sure = {start for start in unlike - neighbours.family(untrue) if round_about({start}) <= part}
         for side, worked in zip(revision, (before, after), strict=True):
             side |= {start: worked[start] for start in sure & worked.keys()}
         settled, due, tries = settled | sure, unlike - sure, tries + 1 if untrue & due else 0
