@@ -126,7 +126,7 @@ class Draft:
             return Tree(records, {}, {}, [], set())
         as_read = guesses.as_read or guesses
         if not self._assembler or not self._assembler.is_of(as_read):
-            self._assembler = Assembler(self.document.text, self.shape, as_read)
+            self._assembler = Assembler(self.document.text, self.shape, as_read, self._assembler)
         return self._assembler.tree(records, guesses, rulings)
 
     def _worked_out(self, given: Given, records: Sequence[Record]) -> Shares:

@@ -131,7 +131,8 @@ class KnowledgeGraph(LoadedGraphs):
         """Read a stored document again, with the present shape and examples. Its file is not needed."""
         entry, _ = self.entry(graph), self.shape(graph)
         loader = self._loader(self._shapes.successor(entry), files=False)
-        return _one([loader.run_alone(loader.again(entry))])
+        task = loader.again(entry)
+        return _one([loader.run_alone(replace(task, read=self.read) if isinstance(task, Task) else task)])
 
     def reshape(self, graph: str, shape: ShapeName, *, files: bool = True) -> Report:
         """Read a stored document with another shape, in place of the one that it has."""

@@ -4,8 +4,9 @@
 worker process and on a cluster alike.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from operator import attrgetter
 from pathlib import Path
 
@@ -83,6 +84,8 @@ class Task:
     """Given when only the corrections have changed, for its reading."""
     draft: Draft | None = field(default=None, compare=False)
     """That of the graph as the store has it. The change is then only what differs."""
+    read: Callable[[Document, Shape, tuple[Example, ...]], Reading] | None = field(default=None, compare=False)
+    """In place of `read`, one that may have the reading already."""
     keeps_draft: bool = False
     """Only for a task that stays in this process."""
 
@@ -181,8 +184,8 @@ def build(task: Task) -> Built:
     moved = {lesson.id: lesson.for_store(recipe.public) for lesson in carrier.lessons(recipe.lessons)}
     lessons = [moved.get(lesson.id, lesson) for lesson in recipe.lessons]
     cited = replace(document, source=target.source)
-    examples = [lesson.example for lesson in lessons]
-    reading = task.basis.reading if task.basis else read(cited, recipe.shape, examples, recipe.plugins)
+    examples, reader = tuple(lesson.example for lesson in lessons), task.read or partial(read, plugins=recipe.plugins)
+    reading = task.basis.reading if task.basis else reader(cited, recipe.shape, examples)
     corrections = carrier.corrections(task.corrections)
     corrected = Corrected(reading, entry.document, corrections, lessons)
     if is_new_text and not (corrected.reading.records or recipe.keep_empty):

@@ -32,4 +32,4 @@ def _readings(books: Sequence[Book]) -> Iterator[tuple[Book, list[Entry]]]:
         records, random = reader.read(book.text).records, Random(book.name)
         readings = [Guesses(records), misread(records, random)]
         for guesses in [random.choice(readings)] if book.is_whole else readings:
-            yield book, Finder(book.text, paths, guesses).entries
+            yield book, Finder(book.text, paths).read(guesses)

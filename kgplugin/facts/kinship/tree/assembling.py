@@ -39,11 +39,12 @@ class Tree(NamedTuple):
 class Assembler:
     """Makes the tree of one reading, and makes it again after corrections at the cost of what they change."""
 
-    def __init__(self, text: str, shape: Shape, as_read: Guesses) -> None:
+    def __init__(self, text: str, shape: Shape, as_read: Guesses, earlier: "Assembler | None" = None) -> None:
+        """One for an earlier reading of the text saves work, and is of no more use."""
         self._as_read, paths = as_read, Paths(shape)
         self._register = Register(paths, as_read)
-        self._finder = Finder(text, paths, self._register.left_out_of(as_read))
-        self._decoder = Decoder(self._finder.entries, bundled_weights())
+        self._finder: Finder = earlier._finder if earlier else Finder(text, paths)
+        self._decoder = Decoder(self._finder.read(self._register.left_out_of(as_read)), bundled_weights())
         self._ties, self._doubts = SureTies(), Doubts()
         self._sure = RecordTable()
         self._kept: set[Entry] = set()

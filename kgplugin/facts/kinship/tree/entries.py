@@ -38,6 +38,7 @@ _ROLES = {
 class Entry:
     def __init__(self, text: str, start: int) -> None:
         self._text, self.start = text, start
+        self._place: object = None
         self.index = 0
         self.cited_name = ""
         self.cited_line: Words = ()
@@ -51,7 +52,9 @@ class Entry:
         self.name = max(fields.get("name", ()), key=lambda field: field.confidence, default=None)
         self.span = self.name[1:3] if self.name else _first_words(text, record)
         self.words = name_words(self._printed(self.name)) if self.name else ()
-        self.opening = Opening(text, self.span if self.name else (self.span[0],) * 2, room, origin == LISTED)
+        place = self.span if self.name else (self.span[0],) * 2, room, origin == LISTED
+        if place != self._place:
+            self._place, self.opening = place, Opening(text, *place)
         self.under: Entry | None = None
         """The entry that the reader lists it under."""
         self.before: Entry | None = None

@@ -43,30 +43,34 @@ class _Place(NamedTuple):
 
 
 class Finder:
-    def __init__(self, text: str, paths: Paths, guesses: Guesses) -> None:
+    def __init__(self, text: str, paths: Paths) -> None:
         self._text, self._paths = text, paths
         self._names_in, self._heads_inside = cache(partial(names_in, text)), cache(partial(heads_inside, text))
         self.entries: list[Entry] = []
         """In the order of the book."""
         self.at: dict[int, Entry] = {}
         """The same, by their starts."""
-        self._guesses = Guesses(())
-        self._records = RecordTable()
+        self.corrected: set[Entry] = set()
+        """The entries that are not as they were read, or are gone."""
+        self._guesses, self._records = Guesses(()), RecordTable()
         self._places: dict[int, _Place] = {}
         self._prose: dict[int, tuple[ProseName, Span]] = {}
         self._known: dict[tuple[int, bool], Entry] = {}
         self._made_from: dict[Entry, object] = {}
         self._as_read: dict[Entry, object] = {}
-        self.corrected: set[Entry] = set()
-        """The entries that are not as they were first found, or are gone."""
-        self.update(guesses)
-        self._as_read, self.corrected = dict(self._made_from), set()
 
-    def update(self, guesses: Guesses) -> Changes:
+    def read(self, as_read: Guesses) -> list[Entry]:
+        """Begin on a reading, with whatever is known of the text from earlier ones."""
+        self.update(as_read, is_rearranged=True)
+        self._as_read, self.corrected = dict(self._made_from), set()
+        return self.entries
+
+    def update(self, guesses: Guesses, is_rearranged: bool = False) -> Changes:
         """Nothing is looked for in the passages that a user has settled."""
         old, records, changes = self._records, RecordTable.of(guesses.records), Changes(set(), set(), set())
         due = old.differing(records) | ({*guesses.detached} ^ {*self._guesses.detached})
-        if is_rearranged := any(_outline(old.at.get(start)) != _outline(records.at.get(start)) for start in due):
+        is_rearranged |= any(_outline(old.at.get(start)) != _outline(records.at.get(start)) for start in due)
+        if is_rearranged:
             places = self._placed([record for record in records.at.values() if record.kind in self._paths.origins])
             due, self._places = due | differing(self._places, places), places
         if spans := {*guesses.settled} ^ {*self._guesses.settled}:
