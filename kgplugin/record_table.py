@@ -4,6 +4,7 @@ from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
+from operator import attrgetter
 from typing import TYPE_CHECKING
 
 from kgplugin.differences import differing
@@ -29,7 +30,7 @@ class RecordTable(tuple["Record", ...]):
 
     @classmethod
     def of(cls, records: Iterable["Record"]) -> "RecordTable":
-        return records if isinstance(records, cls) else cls(records)
+        return records if isinstance(records, cls) else cls(sorted(records, key=attrgetter("start")))
 
     def __reduce__(self) -> tuple[type, tuple[tuple["Record", ...]]]:
         return RecordTable, (tuple(self),)

@@ -102,6 +102,12 @@ def _may_be_surname(word: str) -> bool:
     return len(key) > 1 and not (word.endswith(".") and key in classed("names", "forms"))
 
 
+def shown_name(name: str | None, surname: str | None) -> str:
+    """A child is often printed with no surname. One that was inferred is given in brackets."""
+    name = name or "Unnamed"
+    return f"{name} [{surname}]" if surname and surname.casefold() not in name.casefold() else name
+
+
 def maiden_name_in(printed: str) -> str | None:
     """What a bracket holds, if that can be a woman's surname and not another form of her first name."""
     bracket = _BRACKETED.search(printed)

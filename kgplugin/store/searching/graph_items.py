@@ -8,7 +8,7 @@ import pyoxigraph as ox
 
 from kgplugin.documents import Document, clean
 from kgplugin.facts import READ, pages_of, place_in_book, record_of, span_of
-from kgplugin.facts.names import NO_NAME
+from kgplugin.facts.names import NO_NAME, shown_name
 from kgplugin.facts.places import standard_place
 from kgplugin.search.index import Places
 from kgplugin.search.items import EVERY, Hit, Item, Slot
@@ -96,9 +96,7 @@ class GraphItems:
         return min(self._values[iri].get(property) or [""])
 
     def _name(self, person: str) -> str:
-        """A child is often printed with no surname. One that was inferred is given in brackets."""
-        name, surname = self._first(person, SDO + "name") or "Unnamed", self._first(person, SDO + "familyName")
-        return name if surname.casefold() in name.casefold() else f"{name} [{surname}]"
+        return shown_name(self._first(person, SDO + "name"), self._first(person, SDO + "familyName"))
 
     def _name_words(self, person: str) -> list[str]:
         names = (name for key in ("name", "givenName", "familyName") for name in self._values[person][SDO + key])

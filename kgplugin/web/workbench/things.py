@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import pyoxigraph as ox
 
 from kgplugin.facts import pages_of, record_of, span_of
+from kgplugin.facts.names import shown_name
 from kgplugin.records import label_of
 from kgplugin.shapes import Blank, Shape
 from kgplugin.shapes.vocabulary import SDO
@@ -57,9 +58,7 @@ def entry_of_thing(iri: str) -> Entry | None:
 
 
 def person_from(row: dict[str, Any]) -> Person:
-    """A child is often printed with no surname. One that was inferred is given in brackets."""
-    name, surname = str(row.get("name") or "Unnamed"), row.get("surname")
-    name += f" [{surname}]" if surname and surname.casefold() not in name.casefold() else ""
+    name = shown_name(str(row.get("name") or ""), row.get("surname"))
     birth, death = _year(row, "birth"), _year(row, "death")
     years = f"{birth}–{death}" if birth and death else f"b. {birth}" if birth else f"d. {death}" if death else ""
     return Person(row["person"], name, years, entry_of_thing(row["person"]))
