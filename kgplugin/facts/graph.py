@@ -1,10 +1,7 @@
 """A document's records become one named graph."""
 
-from bisect import bisect_left
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from io import BytesIO
 from operator import attrgetter
 
 from kgplugin.documents import Document
@@ -12,12 +9,12 @@ from kgplugin.errors import InputError
 from kgplugin.facts.impossible import Clash
 from kgplugin.facts.iris import Naming, record_of, span_of
 from kgplugin.facts.kinship import Assembler, Decision, Doubt, Guesses, Habits, Ruling, Tree
-from kgplugin.facts.neighbours import Neighbours
+from kgplugin.facts.ledger import Ledger
 from kgplugin.facts.quads import Quads
-from kgplugin.facts.revision import Revision, revision_of
-from kgplugin.facts.shares import Given, Share, Shares, Total
+from kgplugin.facts.revision import revision_of
+from kgplugin.facts.shares import Given, Shares
 from kgplugin.facts.things import Refusal
-from kgplugin.facts.tree_standing import Kin, Standing
+from kgplugin.facts.tree_standing import Standing
 from kgplugin.facts.validation import validate
 from kgplugin.garbage_collection import without_collecting
 from kgplugin.record_table import RecordTable
@@ -25,8 +22,6 @@ from kgplugin.records import Record, Span
 from kgplugin.shapes import Shape
 
 MOST_DOUBTS = 1000
-STRETCH = 20_000
-"""Characters. The shares of each stretch are summed by themselves."""
 
 Decisions = Iterable[Decision | tuple[str, str, bool]]
 
@@ -80,12 +75,7 @@ class Draft:
         self._assembler: Assembler | None = None
         self._given: Given | None = None
         self._habits: Habits | None = None
-        self._shares: dict[int, Share] = {}
-        self._totals: dict[int, Total] = {}
-        self._shared = Counter[str]()
-        """How many records call for each shared line."""
-        self._neighbours: Neighbours | None = None
-        self._kin: Kin | None = None
+        self._ledger = Ledger(self._quads)
 
     def is_of(self, document: Document, shape: Shape, naming: Naming) -> bool:
         is_shaped_alike = (self.shape.name, self.shape.hash) == (shape.name, shape.hash)
@@ -115,10 +105,9 @@ class Draft:
         twins = [one for one in records if one is not records.at[one.start]] if len(records.at) < len(records) else []
         self._given, revision = None if twins or self.shape.unknown else given, None
         if old and self._given:
-            self._neighbours = self._neighbours or Neighbours((at, share.keys) for at, share in self._shares.items())
-            revision = revision_of(old, given, self._shares, self._neighbours, self._worked_out)
+            revision = revision_of(old, given, self._ledger.shares, self._ledger.neighbours, self._worked_out)
         written = [*given.tree.records.at.values(), *twins] if twins else given.tree.records
-        nquads, removed = self._revised(revision) if revision else self._whole(given, written)
+        nquads, removed = self._ledger.revise(revision) if revision else self._whole(given, written)
         return self._summed(given.tree, written, nquads, removed)
 
     def _tree(self, records: RecordTable, guesses: Guesses, rulings: list[Ruling]) -> Tree:
@@ -133,51 +122,17 @@ class Draft:
         return Shares(self._quads, self.shape, given, records, self._habits)
 
     def _whole(self, given: Given, records: Sequence[Record]) -> tuple[bytes, None]:
-        self._shares, self._shared, self._neighbours, self._kin = {}, Counter(), None, None
-        shares, nquads = Shares(self._quads, self.shape, given, records), BytesIO()
-        for start, share, lines in shares:
-            self._shares[start] = share
-            self._shared.update(lines.shared)
-            nquads.write(self._quads.nquads(lines.own))
-        self._shared.update(self._quads.of_document())
-        nquads.write(self._quads.nquads(self._shared))
-        self._habits, self._totals = shares.habits, {}
-        return nquads.getvalue(), None
-
-    def _revised(self, revision: Revision) -> tuple[bytes, bytes]:
-        """The N-Quads that come, and those that go."""
-        were, are = ({line for _, lines in side.values() for line in lines.own} for side in revision)
-        before, after = ([line for _, lines in side.values() for line in lines.shared] for side in revision)
-        were.update(before, filter(self._shared.__contains__, after))
-        self._shared.subtract(before)
-        self._shared.update(after)
-        for line in {*before, *after}:
-            are.add(line) if self._shared[line] else self._shared.pop(line)
-        people = [{start: share.people for start, (share, _) in side.items()} for side in revision]
-        self._kin = self._kin if people[0] == people[1] else None
-        for start in revision.before.keys() - revision.after.keys():
-            del self._shares[start]
-        self._shares |= {start: share for start, (share, _) in revision.after.items()}
-        for start in (*revision.before, *revision.after):
-            self._totals.pop(start // STRETCH, None)
-        return self._quads.nquads(sorted(are - were)), self._quads.nquads(sorted(were - are))
-
-    def _total(self, starts: Sequence[int]) -> Total:
-        stretches = range(starts[0] // STRETCH, starts[-1] // STRETCH + 1) if starts else range(0)
-        for stretch in (stretch for stretch in stretches if stretch not in self._totals):
-            within = starts[bisect_left(starts, stretch * STRETCH) : bisect_left(starts, (stretch + 1) * STRETCH)]
-            self._totals[stretch] = Total.of([self._shares[start] for start in within])
-        return Total.of([self._totals[stretch] for stretch in stretches])
+        self._ledger, shares = Ledger(self._quads), Shares(self._quads, self.shape, given, records)
+        self._habits = shares.habits
+        return self._ledger.fill(shares), None
 
     def _summed(self, tree: Tree, records: Sequence[Record], nquads: bytes, removed: bytes | None) -> Facts:
-        total, prefix = self._total(tree.records.starts), self._prefix
+        total, prefix = self._ledger.total(tree.records.starts), self._prefix
         doubts = sorted([*tree.doubts, *total.doubts], key=attrgetter("gain"), reverse=True)[:MOST_DOUBTS]
-        if self.shape.kinship:
-            self._kin = self._kin or Kin(total.people)
         return Facts(
             self._quads.graph,
             nquads,
-            total.quads + len(self._shared),
+            total.quads,
             len(records) - sum(refusal.field is None for refusal in total.refused),
             total.read,
             total.inferred,
@@ -186,7 +141,7 @@ class Draft:
             tuple(ask._replace(mentions=(prefix + ask.mentions[0], prefix + ask.mentions[1])) for ask in doubts),
             RecordTable.of(records),
             total.clashes,
-            self._kin.standing(doubts, dict(total.same)) if self._kin else None,
+            self._ledger.kin(total).standing(doubts, dict(total.same)) if self.shape.kinship else None,
             removed,
         )
 
