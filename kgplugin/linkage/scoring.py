@@ -69,7 +69,7 @@ class Scorer:
 
     def _against_stranger(self, keys: Keys, levels: NDArray[np.int8]) -> NDArray[np.float64]:
         """Of two names that are alike, the commoner counts."""
-        weights = _looked_up(_AGAINST_STRANGER, levels)
+        weights = np.array([table[column] for table, column in zip(_AGAINST_STRANGER, levels.T, strict=True)])
         for column, comparison in enumerate(COMPARISONS):
             for place, level in enumerate(comparison.levels):
                 if isinstance(level.u, str):
@@ -82,11 +82,9 @@ class Scorer:
 
 
 def _against_sibling(levels: NDArray[np.int8]) -> NDArray[np.float64]:
-    weights = _looked_up(_AGAINST_SIBLING, levels)
-    handed_down = weights[[COLUMN[name] for name in HANDED_DOWN]].sum(axis=0)
-    return np.asarray(weights.sum(axis=0) - np.maximum(0, handed_down - HANDED_DOWN_WEIGHT))
-
-
-def _looked_up(tables: list[NDArray[np.float64]], levels: NDArray[np.int8]) -> NDArray[np.float64]:
-    """A row for each comparison."""
-    return np.array([table[column] for table, column in zip(tables, levels.T, strict=True)])
+    total, handed_down = np.zeros((2, len(levels)))
+    for name, table, column in zip(COLUMN, _AGAINST_SIBLING, levels.T, strict=True):
+        total += (weights := table[column])
+        if name in HANDED_DOWN:
+            handed_down += weights
+    return np.asarray(total - np.maximum(0, handed_down - HANDED_DOWN_WEIGHT))
