@@ -42,7 +42,7 @@ from kgplugin import Document, KnowledgeGraph
 from kgplugin.languages import classed, listed, plain, vocabularies
 from kgplugin.linkage import link
 from kgplugin.shapes.vocabulary import PICO, PROV, SDO, TYPE
-from kgplugin.store.links.cache import clear_cache
+from kgplugin.store.catalogue.link_cache import clear_cache
 
 FAMILIES = Path(__file__).resolve().parents[2] / "shared" / "corpus" / "families"
 BOOKS = ("auburn", "ely", "franssen", "horton", "stephens")

@@ -21,8 +21,8 @@ from kgplugin.linkage.observations import Observation
 from kgplugin.resources import release_digest
 from kgplugin.store import Entry
 from kgplugin.store.backends.backend import Backend
+from kgplugin.store.catalogue.link_cache import LEVELS, book_file, cache_folder
 from kgplugin.store.catalogue.nodes import digest
-from kgplugin.store.links.cache import LEVELS, book_file, cache_folder
 
 FORMAT = 1
 _UNREADABLE = (OSError, EOFError, ValueError, LookupError, TypeError, BadZipFile)

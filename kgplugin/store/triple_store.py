@@ -73,7 +73,10 @@ class TripleStore:
         return {printed: tuple(units) for printed, units in self._finder.places().items()}
 
     def reindex(self, graph: str | None = None) -> None:
-        """Have the next search read a graph, or all, anew. This is needed only after another program edits one."""
+        """Have search and linkage read a graph, or all, anew. This is needed only after another program edits one."""
+        from kgplugin.store.catalogue.link_cache import clear_cache
+
+        clear_cache(self.backend, graph)
         self._finder.forget(graph)
 
     def query(self, query: str | Path, /, bind: "Bindings | None" = None, **values: "Value") -> Any:

@@ -67,6 +67,7 @@ def test_linking_after_each_change_gives_what_linking_at_once_does(kg, tmp_path)
         lambda: kg.correct("same", people(kg, "a")[0], people(kg, "c")[0], force=True),
         lambda: link(kg, [HERE + "a", HERE + "d"]),
         lambda: kg.drop(HERE + "c"),
+        lambda: kg.update(f"DELETE WHERE {{ GRAPH <{HERE}d> {{ ?person <{SDO}birthDate> ?date }} }}"),
     ]
     for change in changes:
         change()

@@ -20,8 +20,8 @@ from kgplugin.store.backends.backend import OWN, Backend, Node
 from kgplugin.store.backends.changes import Change
 from kgplugin.store.catalogue.corrections import OF_PEOPLE, kept_corrections
 from kgplugin.store.catalogue.entries import Catalogue, Entry
+from kgplugin.store.catalogue.link_cache import clear_cache
 from kgplugin.store.catalogue.nodes import CORRECTIONS, STATE, digest, node_of, now
-from kgplugin.store.links.cache import clear_cache
 from kgplugin.store.links.fingerprints import Fingerprints, fingerprints_of, successors
 from kgplugin.store.links.graph import Link, LinkGraph
 from kgplugin.store.links.touched import has_people, touched_by
