@@ -24,18 +24,19 @@ from kgplugin import KnowledgeGraph, kin
 from kgplugin.exports import descendant_report
 from kgplugin.web.server import Server
 
-COPIES, PAGE = 10, 3000
+PAGE = 3000
 COMMANDS = {
     "query people-by-name": "query people-by-name --bind words=barnabas --format csv",
     "query implausible": "query implausible --format csv",
+    "export, a table": "export --format csv",
     "export, GEDCOM": "export --format gedcom",
 }
 """Those that an earlier version has too."""
 
 
-def shelves(books, folder, command, name):
+def shelves(books, copies, folder, command, name):
     files = []
-    for copy in range(COPIES):
+    for copy in range(copies):
         for book in books:
             text = re.sub(r"\b1[5-9]\d\d\b", lambda year, by=copy: str(int(year[0]) - by), book.read_text("utf-8"))
             files.append(folder / f"{copy}-{book.name}")
@@ -43,7 +44,8 @@ def shelves(books, folder, command, name):
     text = files[0].read_text("utf-8")
     (page := folder / f"0-page-{books[0].name}").write_text(text[len(text) // 2 :][:PAGE], "utf-8")
     stores = {
-        folder / f"{name}-{at}.kg": some for at, some in enumerate([[page], files[:1], files[: len(books)], files])
+        folder / f"{name}-{at}-{len(some)}.kg": some
+        for at, some in enumerate([[page], files[:1], files[: len(books)], files])
     }
     for store, some in stores.items():
         if not store.exists():
@@ -102,14 +104,15 @@ def column(store, book, runs):
 @click.option("--beside", metavar="COMMAND")
 @click.option("--keep", type=click.Path(path_type=Path), help="A folder that keeps the stores for the next run.")
 @click.option("--runs", default=2, show_default=True, help="Of each command.")
-def main(books, beside, keep, runs):
+@click.option("--copies", default=10, show_default=True, help="Of each book, on the larger shelf.")
+def main(books, beside, keep, runs, copies):
     with tempfile.TemporaryDirectory() as scratch:
         (folder := keep or Path(scratch)).mkdir(exist_ok=True)
-        columns = [column(store, books[0], runs) for store in shelves(books, folder, KGPLUGIN, "this")]
-        table("", "a page", "a book", f"{len(books)} books", f"{len(books) * COPIES} books")
+        columns = [column(store, books[0], runs) for store in shelves(books, copies, folder, KGPLUGIN, "this")]
+        table("", "a page", "a book", f"{len(books)} books", f"{len(books) * copies} books")
         for name in columns[0]:
             row(name, *(times[name] for times in columns))
-        stores = shelves(books, folder, beside, "other") if beside else []
+        stores = shelves(books, copies, folder, beside, "other") if beside else []
         for name, words in COMMANDS.items() if beside else ():
             row(f"the other version: {name}", *(run(beside, words, store, runs) for store in stores))
 

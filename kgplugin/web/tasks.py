@@ -9,6 +9,7 @@ import pyoxigraph as ox
 
 from kgplugin.errors import InputError
 from kgplugin.store import NotFound, TripleStore
+from kgplugin.store.querying.results import write_results
 from kgplugin.web.limits import NotAcceptable
 from kgplugin.web.update_dataset import with_dataset
 from kgplugin.web.worker import Reply
@@ -56,7 +57,7 @@ def query(
     if wanted.results is None:
         raise NotAcceptable("the answer is a table or a boolean: accept SPARQL results in JSON, XML, CSV or TSV")
     syntax = ox.QueryResultsFormat.from_media_type(wanted.results)
-    return Reply(wanted.results, partial(results.serialize, format=syntax))
+    return Reply(wanted.results, partial(write_results, results, syntax))
 
 
 def update(store: TripleStore, text: str, base: str, dataset: Dataset) -> Reply:

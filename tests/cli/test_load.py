@@ -45,6 +45,7 @@ def test_each_fact_points_at_its_characters(run):
     run("load", "book.txt")
     text = run("text", "book.txt").stdout
     rows = list(csv.DictReader(run("query", "provenance", "--format", "csv").stdout.splitlines()))
+    assert all(row["span"] == f"{row['document']}#char={row['start']},{row['end']}" for row in rows)
     assert len(rows) > 30
     assert all(clean(text[int(row["start"]) : int(row["end"])]) == row["value"] for row in rows)
 

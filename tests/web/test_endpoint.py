@@ -74,6 +74,12 @@ def test_a_link_can_choose_the_format(family):
     assert family.get("sparql", params={"query": TABLE, "format": "csv"}).text == "name\r\nZoë\r\n"
 
 
+def test_csv_quotes_an_iri_with_a_comma(empty):
+    query = 'SELECT ?span ?none ?said { VALUES (?span ?none ?said) { (<urn:a#char=3,9> UNDEF "a \\"b\\""@en) } }'
+    table = empty.get("sparql", params={"query": query, "format": "csv"}).text
+    assert table == 'span,none,said\r\n"urn:a#char=3,9",,"a ""b"""\r\n'
+
+
 @pytest.mark.parametrize(("query", "accept"), [(TABLE, "text/turtle"), (GRAPH, "text/csv")])
 def test_no_format_in_common(family, query, accept):
     assert family.query(query, headers={"Accept": accept}).status_code == 406

@@ -21,6 +21,7 @@ def query(sparql: str | None, store: str, bind: tuple[str, ...], form: str) -> N
     from kgplugin.cli.tables import write_table
     from kgplugin.errors import InputError
     from kgplugin.store.querying.named_queries import named_queries, query_text
+    from kgplugin.store.querying.results import write_results
     from kgplugin.store.querying.terms import native
     from kgplugin.store.triple_store import TripleStore
 
@@ -47,7 +48,7 @@ def query(sparql: str | None, store: str, bind: tuple[str, ...], form: str) -> N
             if isinstance(answer, ox.QueryTriples):
                 answer.serialize(sys.stdout.buffer, ox.RdfFormat.JSON_LD if form == "json" else ox.RdfFormat.N_TRIPLES)
             elif form != "table":
-                answer.serialize(sys.stdout.buffer, ox.QueryResultsFormat.from_extension(_EXTENSIONS[form]))
+                write_results(answer, ox.QueryResultsFormat.from_extension(_EXTENSIONS[form]), sys.stdout.buffer)
             elif isinstance(answer, ox.QueryBoolean):
                 click.echo(str(bool(answer)).lower())
             else:
