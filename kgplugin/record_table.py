@@ -41,7 +41,7 @@ class RecordTable(tuple["Record", ...]):
 
     @cached_property
     def at(self) -> dict[int, "Record"]:
-        """By their starts, in order. Of two with one start, only the first is here, or in a revision."""
+        """By their starts, in order. Of two with one start it has the first, and a revised table has only that."""
         return dict(sorted({record.start: record for record in reversed(self)}.items()))
 
     @cached_property

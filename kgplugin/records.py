@@ -55,9 +55,9 @@ class Field(NamedTuple):
         return list(map(tuple.__new__, repeat(cls), zip(*columns, *map(repeat, _PLAIN), strict=False)))
 
     def to_dict(self) -> dict[str, Any]:
-        path, start, end, confidence, inferred, hedge, value, _ = self
+        path, start, end, confidence, inferred, hedge, value, corrected_by = self
         row = {"path": path, "start": start, "end": end, "confidence": confidence}
-        if inferred or hedge or value is not None:
+        if inferred or hedge or value is not None or corrected_by:
             extras = zip(self._fields[4:], self[4:], _PLAIN, strict=True)
             row |= {name: given for name, given, usual in extras if given != usual}
         return row

@@ -8,7 +8,7 @@ from kgplugin.documents import Document
 from kgplugin.errors import InputError
 from kgplugin.facts.impossible import Clash
 from kgplugin.facts.iris import Naming, record_of, span_of
-from kgplugin.facts.kinship import Assembler, Decision, Doubt, Guesses, Habits, Ruling, Tree
+from kgplugin.facts.kinship import Assembler, Decision, Doubt, Guesses, NamingHabits, Ruling, Tree
 from kgplugin.facts.ledger import Ledger
 from kgplugin.facts.quads import Quads
 from kgplugin.facts.revision import revision_of
@@ -74,7 +74,7 @@ class Draft:
         self._quads, self._prefix = Quads(document, shape, naming), naming.records_iri(document.hash, shape.name)
         self._assembler: Assembler | None = None
         self._given: Given | None = None
-        self._habits: Habits | None = None
+        self._habits = NamingHabits()
         self._ledger = Ledger(self._quads)
 
     def is_of(self, document: Document, shape: Shape, naming: Naming) -> bool:
@@ -106,6 +106,10 @@ class Draft:
         self._given, revision = None if twins or self.shape.unknown else given, None
         if old and self._given:
             revision = revision_of(old, given, self._ledger.shares, self._ledger.neighbours, self._worked_out)
+        if revision:
+            concluded = self._habits.conclusions()
+            self._habits.update(revision.habits)
+            revision = revision if self._habits.conclusions() == concluded else None
         written = [*given.tree.records.at.values(), *twins] if twins else given.tree.records
         nquads, removed = self._ledger.revise(revision) if revision else self._whole(given, written)
         return self._summed(given.tree, written, nquads, removed)

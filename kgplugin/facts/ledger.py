@@ -1,4 +1,4 @@
-"""The shares of all the records of a graph, as it was last written."""
+"""What each record has added to a graph, as that was last written."""
 
 from bisect import bisect_left
 from collections import Counter
@@ -41,8 +41,9 @@ class Ledger:
 
     def revise(self, revision: Revision) -> tuple[bytes, bytes]:
         """Give the N-Quads that come, and those that go."""
-        were, are = ({line for _, lines in side.values() for line in lines.own} for side in revision)
-        before, after = ([line for _, lines in side.values() for line in lines.shared] for side in revision)
+        sides = revision.before, revision.after
+        were, are = ({line for _, lines in side.values() for line in lines.own} for side in sides)
+        before, after = ([line for _, lines in side.values() for line in lines.shared] for side in sides)
         were.update(before, filter(self._shared.__contains__, after))
         self._shared.subtract(before)
         self._shared.update(after)
@@ -51,7 +52,7 @@ class Ledger:
                 are.add(line)
             else:
                 del self._shared[line]
-        people = [{start: share.people for start, (share, _) in side.items()} for side in revision]
+        people = [{start: share.people for start, (share, _) in side.items()} for side in sides]
         self._kin = self._kin if people[0] == people[1] else None
         for start in revision.before.keys() - revision.after.keys():
             del self.shares[start]

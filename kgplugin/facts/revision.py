@@ -1,69 +1,76 @@
-"""Find what a change to some records changes in a graph, from only the records round them.
+"""Find what a change to some records changes in a graph, from only the records near them.
 
-Those are worked out twice, as they were and as they are. Where the two differ, the first must give just what the graph
-has, and the record's neighbours must have been among them. If not, it is tried again with the records round it. So
-whatever is amiss at the edge, for want of the records beyond, is amiss in both and is left alone.
+That part of the book is worked out twice, as it was and as it is. A record at its edge may come out wrongly, for want
+of the records beyond, but it does so both times and is left alone. For a record that differs, the first result must be
+just what the graph has, and all its neighbours must be in the part. Until that holds, the part grows.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from kgplugin.differences import differing
-from kgplugin.facts.kinship import Ruling, Tree, offset_of
+from kgplugin.facts.kinship import NamingHabits, Ruling, Tree, offset_of
 from kgplugin.facts.neighbours import ABOVE, MENTIONED, Meetings, Neighbours
 from kgplugin.facts.quads import Lines
 from kgplugin.facts.shares import Given, Share, Shares
 from kgplugin.record_table import starts_near
 from kgplugin.records import Record, Span
 
-MOST = 0.5
-"""The share of a document's records from which it is quicker to work out all of them once."""
+LARGEST_PART = 0.5
+"""Of a document's records, over all tries. Beyond it, it is quicker to work out all of them once."""
 
 Work = Callable[[Given, Sequence[Record]], Shares]
 Worked = dict[int, tuple[Share, Lines]]
 
 
 class Revision(NamedTuple):
-    """The records that may have changed, by their starts."""
-
     before: Worked
     after: Worked
+    """The records that may have changed, by their starts."""
+    habits: NamingHabits
+    """What is to be added to the book's counts."""
 
 
 def revision_of(
     old: Given, new: Given, shares: Mapping[int, Share], neighbours: Neighbours, work: Work
 ) -> Revision | None:
     """`shares` are those of `old`. None if the change reaches too far."""
-    were, are = old.tree.records.at, new.tree.records.at
     changed = _changed(old, new, neighbours)
+    # Which of two dates is withheld depends on those of the relatives.
     near = neighbours.family(neighbours.family(changed))
-    due = changed | {start for start in near if start in shares and shares[start].has_clash}
-    revision, settled, clashing, spent, tries = Revision({}, {}), set[int](), set[int](), 0, 0
-
-    def round_about(starts: set[int]) -> set[int]:
-        """Which of two dates is withheld depends on those of the relatives."""
-        relatives = neighbours.family(starts | neighbours.family(starts & clashing))
-        return relatives | neighbours.namesakes(starts)
-
-    while due:
-        centre = due
-        for _ in range(tries):
-            centre = neighbours.namesakes(neighbours.family(centre))
-        part = round_about(centre) | neighbours.siblings(centre) | neighbours.ancestors(centre)
-        if (spent := spent + max(1, len(part))) > MOST * len(are):
+    changed.update(start for start in near if start in shares and shares[start].has_clash)
+    part, unproven, spent = set[int](), changed, 0
+    while True:
+        grown = _grown(part, unproven, neighbours)
+        if (unproven and grown == part) or (spent := spent + len(grown)) > LARGEST_PART * len(new.tree.records):
             return None
-        before, after = _worked(work(old, _among(were, part))), _worked(work(new, _among(are, part)))
+        part = grown
+        runs = [work(given, [*filter(None, map(given.tree.records.at.get, part))]) for given in (old, new)]
+        before, after = ({start: (share, lines) for start, share, lines in run} for run in runs)
         was, now = ({start: share.digest for start, (share, _) in worked.items()} for worked in (before, after))
-        unlike = (due | differing(was, now)) - settled
-        neighbours.add((start, after[start][0].keys) for start in unlike & after.keys())
-        revised = (start for start in unlike & after.keys() if was.get(start) != now[start])
-        clashing.update(start for start in revised if after[start][0].has_clash)
-        untrue = {start for start in unlike if was.get(start) != (shares[start].digest if start in shares else None)}
-        sure = {start for start in unlike - neighbours.family(untrue) if round_about({start}) <= part}
-        for side, worked in zip(revision, (before, after), strict=True):
-            side |= {start: worked[start] for start in sure & worked.keys()}
-        settled, due, tries = settled | sure, unlike - sure, tries + 1 if untrue & due else 0
-    return revision
+        differs = differing(was, now)
+        affected = changed | differs
+        neighbours.add((start, after[start][0].keys) for start in affected & after.keys())
+
+        unproven = {at for at in affected if was.get(at) != (shares[at].digest if at in shares else None)}
+        by_clashes = neighbours.family(start for start in differs & after.keys() if after[start][0].has_clash)
+        unproven.update(start for start in affected | by_clashes if not _needed_by({start}, neighbours) <= part)
+        if not unproven:
+            runs[1].habits.subtract(runs[0].habits)
+            before, after = ({start: side[start] for start in affected & side.keys()} for side in (before, after))
+            return Revision(before, after, runs[1].habits)
+
+
+def _needed_by(starts: set[int], neighbours: Neighbours) -> set[int]:
+    return neighbours.family(starts) | neighbours.namesakes(starts)
+
+
+def _grown(part: set[int], centre: set[int], neighbours: Neighbours) -> set[int]:
+    """With the neighbours of some records, or if it has those already, with the nearest that it lacks."""
+    grown = part | _needed_by(centre, neighbours) | neighbours.siblings(centre) | neighbours.ancestors(centre)
+    while grown == part and (wider := neighbours.namesakes(neighbours.family(centre))) != centre:
+        grown, centre = part | neighbours.ancestors(wider), wider
+    return grown
 
 
 def _changed(old: Given, new: Given, neighbours: Neighbours) -> set[int]:
@@ -80,9 +87,10 @@ def _changed(old: Given, new: Given, neighbours: Neighbours) -> set[int]:
         for above in _above(are[start], new.tree) - _above(were.get(start), old.tree):
             ties.seek(start, ABOVE, above)
             changed.add(above)
-    for ruling in new.rulings:
-        for start in starts_near(_named_by([ruling]), starts):
-            ties.meet(start, MENTIONED, ruling)
+    for given in (old, new):
+        for ruling in given.rulings:
+            for start in starts_near(_named_by([ruling]), given.tree.records.starts):
+                ties.meet(start, MENTIONED, ruling)
     neighbours.add(ties.items())
     return changed
 
@@ -101,11 +109,3 @@ def _asserted(record: Record | None) -> object:
 
 def _named_by(rulings: Iterable[Ruling]) -> Iterator[Span]:
     return ((offset, offset + 1) for ruling in rulings for offset in (offset_of(ruling.one), offset_of(ruling.other)))
-
-
-def _among(records: Mapping[int, Record], starts: set[int]) -> list[Record]:
-    return [records[start] for start in starts if start in records]
-
-
-def _worked(shares: Shares) -> Worked:
-    return {start: (share, lines) for start, share, lines in shares}

@@ -7,7 +7,7 @@ from operator import attrgetter
 from typing import NamedTuple, TypeVar
 
 from kgplugin.facts.impossible import Clash, withhold_impossible
-from kgplugin.facts.kinship import Doubt, Habits, Ruling, Tree, offset_of, relate
+from kgplugin.facts.kinship import Doubt, NamingHabits, Ruling, Tree, offset_of, relate
 from kgplugin.facts.neighbours import ABOVE, Keys, Meetings
 from kgplugin.facts.quads import Lines, Quads
 from kgplugin.facts.things import Assembly, Refusal, Thing
@@ -28,10 +28,10 @@ class Given(NamedTuple):
 
 
 class Share(NamedTuple):
-    """Mentions and people are given by the keys of their things."""
+    """One record's part of a graph. Mentions and people are given by the keys of their things."""
 
     digest: int
-    """Of its lines and all that follows here. It holds only in this process."""
+    """A hash of its lines, refusals, joins, clashes and doubts. It holds only in this process."""
     quads: int
     """Its own, apart from those that other records may call for too."""
     read: int
@@ -71,12 +71,12 @@ class Shares:
     """Some records' things, related to one another."""
 
     def __init__(
-        self, quads: Quads, shape: Shape, given: Given, records: Sequence[Record], habits: Habits | None = None
+        self, quads: Quads, shape: Shape, given: Given, records: Sequence[Record], habits: NamingHabits | None = None
     ) -> None:
         """Some records are read by the `habits` of them all."""
         self._quads, self._records, self._meetings = quads, records, Meetings()
         self._assembly = assembly = Assembly(quads.document.text, shape, records)
-        self.habits, self._same = habits, dict[str, str]()
+        self.habits, self._same = NamingHabits(), dict[str, str]()
         self._doubts, self._clashes = list[Doubt](), list[tuple[int, Clash]]()
         if shape.kinship:
             self._same, self._doubts, self.habits = relate(assembly, given.tree, given.rulings, self._meetings, habits)

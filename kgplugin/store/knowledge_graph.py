@@ -318,6 +318,8 @@ class KnowledgeGraph(LoadedGraphs):
             if not changed_records(before.reading, after.reading):
                 return self.backend.commit(change)
         built = self._rebuilt(entry, corrections, entry.source, self._drafts.take(entry))
+        if not self._drafts.fits(built):
+            built = self._rebuilt(entry, corrections, entry.source)
         if not force:
             try:
                 check_dates(correction, self.basis(entry).clashes, built.basis.clashes if built.basis else ())
@@ -326,7 +328,7 @@ class KnowledgeGraph(LoadedGraphs):
                 raise
         self.backend.commit(with_links_revised(self.backend, change.add(built.change)))
         self._drafts.keep(built.entry, built.draft)
-        self.basis(built.entry, built.basis)
+        self._keep_basis(built.entry, built.basis or self.basis(built.entry))
         return self._plugins.tell("graph_loaded", built.entry)
 
     def describe(self, graph: str, source: Source) -> None:
@@ -354,6 +356,10 @@ class KnowledgeGraph(LoadedGraphs):
         document = document if document.source == source else replace(document, source=source)
         task = Task(recipe, entry.file_name, document, nominees=(described,), corrections=tuple(corrections))
         return build(replace(task, basis=self.basis(entry), draft=draft, keeps_draft=True))
+
+    def reindex(self, graph: str | None = None) -> None:
+        self._drafts.forget()
+        super().reindex(graph)
 
     def state(self, key: str, default: Any = None) -> Any:
         """What `remember` has kept under a key."""

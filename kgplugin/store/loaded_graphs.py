@@ -79,9 +79,11 @@ class LoadedGraphs(TripleStore):
         """Unless the entry says `whole_text`, what no fact cites is masked."""
         return self._document(self.entry(graph).of_document)
 
-    def basis(self, entry: Entry, written: Basis | None = None) -> Basis:
-        """What the graph was made from. Whoever has just written it gives that, which saves unpacking it."""
-        basis = written or self._bases.get(entry.edition) or kept_basis(self.backend, entry)
+    def basis(self, entry: Entry) -> Basis:
+        """What the graph was made from."""
+        return self._keep_basis(entry, self._bases.get(entry.edition) or kept_basis(self.backend, entry))
+
+    def _keep_basis(self, entry: Entry, basis: Basis) -> Basis:
         others = [(edition, kept) for edition, kept in [*self._bases.items()] if edition[0] != entry.graph]
         self._bases = dict([*others[-3:], (entry.edition, basis)])
         return basis

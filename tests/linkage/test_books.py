@@ -71,7 +71,7 @@ def test_a_book_and_its_ocr_twin(book, corpus, benchmark):
     kg.load(corpus / "families" / f"{book}-ocr.txt")
     link(kg)
     counts = benchmark["judge"](kg, book, errors=True)
-    assert counts["right"] >= 0.99 * counts["found"] and counts["right"] >= 0.95 * counts["true"] > 0
+    assert counts["right"] >= 0.99 * counts["found"] and counts["right"] >= 0.96 * counts["true"] > 0
 
 
 def test_invented_families_that_hand_down_their_names(benchmark, tmp_path):

@@ -148,6 +148,8 @@ def test_a_date_that_the_user_vouches_for_puts_the_other_in_doubt(opened):
     book.kg.answer(book.asked("date")[0], True)
     assert (book.person("Huldah")["birth"], book.person("Huldah")["death"]) == (None, "1770")
     assert [book.text[question.start : question.end] for question in book.asked("date")] == ["4 Oct. 1772"]
+    book.kg.correct("value", book.iri("Eli"), path="Name", value="Elias")
+    assert book.person("Huldah")["death"] == "1770"
 
 
 @pytest.mark.parametrize("life", ["b. 4 Oct. 1742; d. 2 Feb. 1742", "b. about 1772; d. 1771", "b. 1772; d. after 1760"])

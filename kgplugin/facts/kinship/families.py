@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from itertools import groupby
-from typing import NamedTuple
 
 from kgplugin.facts.kinship.couples import Couples
 from kgplugin.facts.kinship.headings import headings_in
@@ -11,33 +10,29 @@ from kgplugin.facts.kinship.likeness import could_be, partners_of
 from kgplugin.facts.kinship.marriages import is_stepchild, other_parents
 from kgplugin.facts.kinship.merging import merge
 from kgplugin.facts.kinship.namesakes import join_lone_parents
+from kgplugin.facts.kinship.naming_habits import NamingHabits
 from kgplugin.facts.kinship.people import CHILD_NUMBER, NAME, NUMBER, RECORD, Mention, distinct, mentions_in
 from kgplugin.facts.kinship.registers import reconstitute
 from kgplugin.facts.kinship.rules import Rules
 from kgplugin.facts.kinship.sexes import note_partners, note_sexes
-from kgplugin.facts.kinship.surnames import SurnameHabits, Surnames, share_surnames
+from kgplugin.facts.kinship.surnames import Surnames, share_surnames
 from kgplugin.facts.kinship.ties import Doubt, Ruling
 from kgplugin.facts.kinship.tree.assembling import Tree
 from kgplugin.facts.neighbours import ABOVE, CITED, MENTIONED, SAME, Meetings
 from kgplugin.facts.things import Assembly, Refusal
 
 
-class Habits(NamedTuple):
-    """What only the whole of a book shows."""
-
-    has_headings: bool
-    surnames: SurnameHabits
-
-
 def relate(
-    assembly: Assembly, tree: Tree, rulings: Sequence[Ruling], meetings: Meetings, habits: Habits | None = None
-) -> tuple[dict[str, str], list[Doubt], Habits]:
+    assembly: Assembly, tree: Tree, rulings: Sequence[Ruling], meetings: Meetings, habits: NamingHabits | None
+) -> tuple[dict[str, str], list[Doubt], NamingHabits]:
     """Leave one thing for each person, and note in `meetings` which records have had to do with one another.
 
-    Give the key of the person for that of each joined mention, the doubts of a register, and the habits.
+    Part of a book is read by the `habits` of the whole. Give the key of the person for that of each joined mention,
+    the doubts of a register, and the habits that these records show.
     """
-    mentions = mentions_in(assembly.things)
-    headings, has_headings = headings_in(mentions, bool(habits and habits.has_headings))
+    mentions, counted = mentions_in(assembly.things), NamingHabits()
+    habits = counted if habits is None else habits
+    headings = headings_in(mentions, counted, habits)
     if numbers := {*filter(_is_only_a_number, mentions)}:
         in_tree = {*tree.same, *tree.same.values(), *tree.parents, *tree.parents.values()}
         numbers = {mention for mention in numbers if mention.thing.key not in in_tree}
@@ -45,7 +40,7 @@ def relate(
     rules = Rules(mentions, rulings)
     rules.part()
     note_sexes(mentions)
-    surnames = Surnames(mentions, assembly.text, habits and habits.surnames, meetings)
+    surnames = Surnames(mentions, assembly.text, counted, habits, meetings)
     _read(mentions, headings, tree, surnames, Couples(meetings), assembly.text)
     entries = [mention for mention in mentions if mention.thing.key in tree.in_register]
     doubts = reconstitute(entries, assembly.text, rules.same, meetings)
@@ -66,7 +61,7 @@ def relate(
     for mention in (*mentions, *headings):
         mention.let_go()
     same = {mention.thing.key: into[mention.thing].key for mention in mentions if mention.thing in into}
-    return same, doubts, Habits(has_headings, surnames.habits)
+    return same, doubts, counted
 
 
 def _note_meetings(mentions: list[Mention], tree: Tree, meetings: Meetings) -> None:

@@ -3,15 +3,14 @@
 import re
 from collections.abc import Sequence
 
+from kgplugin.facts.kinship.naming_habits import NamingHabits
 from kgplugin.facts.kinship.people import RECORD, SURNAME, Mention
 from kgplugin.facts.names import word_key
 from kgplugin.languages import listed
 
-SEVERAL = 3
 
-
-def headings_in(mentions: Sequence[Mention], has_several: bool) -> tuple[set[Mention], bool]:
-    """The records that are only a surname over a list, as in town records, and whether the book has several.
+def headings_in(mentions: Sequence[Mention], counted: NamingHabits, habits: NamingHabits) -> set[Mention]:
+    """The records that are only a surname over a list, as in town records.
 
     One is known by entries that cite it or name parents of their own. In a book with several, so are all that look
     like them.
@@ -19,9 +18,10 @@ def headings_in(mentions: Sequence[Mention], has_several: bool) -> tuple[set[Men
     records = (mention for mention in mentions if mention.role == RECORD and mention.field and not mention.under)
     bare = [record for record in records if len(record.thing.values) == 1 and not record.thing.links]
     shown = {name for name in bare if _is_cited(name) or (_is_one_surname(name) and _entries_name_parents(name))}
-    if len(shown) < SEVERAL and not has_several:
-        return shown, False
-    return shown | {heading for heading in bare if _is_one_surname(heading) and not heading.listed}, True
+    counted.count_headings(len(shown))
+    if not habits.has_headings:
+        return shown
+    return shown | {heading for heading in bare if _is_one_surname(heading) and not heading.listed}
 
 
 def _is_cited(heading: Mention) -> bool:

@@ -1,12 +1,11 @@
 """Which word of a name is the surname, and the surnames that a book implies and does not print."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from kgplugin.facts.comparison.names import Fit, best_fit, compare_words
-from kgplugin.facts.kinship.headings import SEVERAL, first_spelling
+from kgplugin.facts.kinship.headings import first_spelling
+from kgplugin.facts.kinship.naming_habits import NamingHabits
 from kgplugin.facts.kinship.people import (
     AS_PARENT,
     AS_SPOUSE,
@@ -30,22 +29,13 @@ from kgplugin.facts.neighbours import COMPARED, Meetings
 _PATRONYMIC = re.compile("s{0,2}(s|z|zn|zoon|s[eo]n|dr|dochter|dott[ei]r|datter)$")
 
 
-class SurnameHabits(NamedTuple):
-    is_printed: dict[bool, bool]
-    """Whether a name ends in the surname: in a list, and outside one."""
-    of_family: set[str]
-    """The words that end most of the names in lists under no head."""
-
-
 class Surnames:
     """Splits the names of one book. Whether a record's last word is a surname is a habit that the book shows."""
 
     def __init__(
-        self, mentions: Sequence[Mention], text: str, habits: SurnameHabits | None, meetings: Meetings
+        self, mentions: Sequence[Mention], text: str, counted: NamingHabits, habits: NamingHabits, meetings: Meetings
     ) -> None:
-        """`habits` are those of the whole book, if these are only some of its mentions."""
-        self._text, self._meetings = text, meetings
-        votes: Counter[tuple[bool, bool]] = Counter()
+        self._text, self._habits, self._meetings = text, habits, meetings
         self._of_relatives: set[str] = set()
         self._surnameless = {child.parents[0] for child in mentions if _has_father_without_surname(child)}
         for mention in mentions:
@@ -60,11 +50,9 @@ class Surnames:
                 for relative in (mention, *parents):
                     relative.person.patronymic = True
             elif theirs := [surname for name in names for surname in (name.surname, name.married) if surname]:
-                votes[mention.listed, last in map(word_key, theirs)] += 1
-        alone = [word_key(split_name(child.printed).surname) for child in mentions if child.listed and not child.under]
-        of_family = {last for last, count in Counter(alone).items() if count >= max(SEVERAL, len(alone) / 2)}
-        is_printed = {True: votes[True, True] > votes[True, False], False: votes[False, True] >= votes[False, False]}
-        self.habits = habits or SurnameHabits(is_printed, of_family)
+                counted.count_name(mention.listed, last in map(word_key, theirs))
+            if mention.listed and not mention.under:
+                counted.count_headless(last)
 
     def name_relative(self, mention: Mention) -> None:
         """A spouse or a parent, whose name is printed whole unless it ends in a woman's first name."""
@@ -86,18 +74,18 @@ class Surnames:
         elif mention.is_corrected and self._is_given_as_surname(mention, last, bool(above)):
             rank = CORRECTED
         elif not above and sex_of_given(last) not in ((MALE, FEMALE) if theirs else (FEMALE,)):
-            if self.habits.is_printed[mention.listed]:
+            if self._habits.prints_surname(mention.listed):
                 rank = BY_HABIT
             elif not mention.parents and not sex_of_given(last):
                 self._meetings.seek(mention.start, COMPARED, key := word_key(last))
-                rank = GUESSED if key in self._of_relatives or key in self.habits.of_family else None
+                rank = GUESSED if key in self._of_relatives or self._habits.is_family_name(key) else None
         self._take(mention, split_name(mention.printed, has_surname=rank is not None), rank or PRINTED)
         if heading and above and not mention.person.surname:
             mention.inherit(Clue(STATED, above, heading.field), OF_NAMED_FATHER)
 
     def _is_given_as_surname(self, mention: Mention, last: str, has_heading: bool) -> bool:
         """Where the book prints none, the last word of a corrected name is one if it is new, and no first name."""
-        if self.habits.is_printed[mention.listed] and not has_heading:
+        if self._habits.prints_surname(mention.listed) and not has_heading:
             return sex_of_given(last) != FEMALE
         printed = self._text[mention.field.start : mention.field.end].split() if mention.field else []
         return not sex_of_given(last) and best_fit((word_key(last),), (*map(word_key, printed),)) < Fit.ALIKE

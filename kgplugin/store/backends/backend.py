@@ -100,6 +100,10 @@ class Backend(ABC):
     def has_triples(self, graph: str) -> bool:
         return bool(self.query(internal_query("any"), [graph]))
 
+    def has_quads(self, nquads: bytes) -> bool:
+        """Whether it has them all. Only a back end that takes patches can tell."""
+        return False
+
     def has_graph(self, graph: str) -> bool:
         """Some stores also know a graph that is empty."""
         return self.has_triples(graph)

@@ -7,7 +7,7 @@ from typing import Any
 import pyoxigraph as ox
 
 from kgplugin.errors import InputError
-from kgplugin.store.backends.backend import Answer, Backend, Graphs
+from kgplugin.store.backends.backend import Answer, Backend, Graphs, quads_of
 from kgplugin.store.querying.tokens import names_dataset
 
 
@@ -26,6 +26,9 @@ class Embedded(Backend):
             return self.reader().query(text, base_iri=base_iri, **dataset)
         except RuntimeError as error:
             raise InputError(f"the query failed: {error}") from None
+
+    def has_quads(self, nquads: bytes) -> bool:
+        return all(map(self.reader().__contains__, quads_of(nquads)))
 
     def has_graph(self, graph: str) -> bool:
         return self.reader().contains_named_graph(ox.NamedNode(graph))

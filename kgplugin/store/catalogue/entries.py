@@ -73,14 +73,14 @@ class Entry:
 
     @property
     def edition(self) -> tuple[str, datetime]:
-        """Another with each writing of the graph."""
+        """Tells this writing of the graph from every other."""
         return self.graph, datetime.fromisoformat(self.time)
 
     @property
     def of_document(self) -> "Entry":
-        """Only what changes when the graph's document does."""
+        """Only what changes when the graph's document does. Its cited passages may do so at any writing."""
         names = ("graph", "file_name", "document", "whole_text", "pages", *vars(self.source))
-        return Entry(**{name: getattr(self, name) for name in names})
+        return Entry(**{name: getattr(self, name) for name in names}) if self.whole_text else self
 
     @property
     def clues(self) -> set[str]:

@@ -25,10 +25,10 @@ def touched_by(backend: Backend, change: Change) -> Iterator[tuple[bytes, bytes]
     for graph, nquads in change.graphs.items():
         yield backend.nquads(graph) if has_people(backend, graph) else b"", nquads
     for graph, patch in change.patches.items():
-        yield _round(backend, graph, patch)
+        yield _near(backend, graph, patch)
 
 
-def _round(backend: Backend, graph: str, patch: Patch) -> tuple[bytes, bytes]:
+def _near(backend: Backend, graph: str, patch: Patch) -> tuple[bytes, bytes]:
     removed, added = ({quad.triple for quad in quads_of(nquads)} for nquads in patch)
     triples, seen = set[ox.Triple](), set[object]()
     reached = {triple.subject for triple in removed | added} | _ends(removed | added)

@@ -66,7 +66,7 @@ def with_links_revised(backend: Backend, change: Change) -> Change:
     written = {iri for observations in after.values() for iri in observations}
     revision = Revision(_decisions(kept), _decisions(kept | changed), successors(before, after), written)
     has_news = revision.decisions.keys() != revision.decisions_before.keys() or _counts(before) != _counts(after)
-    for entry in entries if has_news or written else ():
+    for entry in entries if has_news or written or change.patches else ():
         outdated = has_news or _is_outdated(backend, entry)
         if _revise(links := LinkGraph(backend, entry.graph), backend, entry, revision):
             nquads = links.nquads()

@@ -135,7 +135,8 @@ def read(document: Document, shape: Shape, examples: Sequence[Example], plugins:
     reading = pruned_reading(reader.read(document.text), shape)
     if reader_type(shape).bundled(shape) and all(example.document != document.hash for example in examples):
         reading = doubted_if_unlike(document.text, reading)
-    return replace(reading, records=tuple(plugins.revise_records(document, shape, reading.records)))
+    revised = {record.start: record for record in plugins.revise_records(document, shape, reading.records)}
+    return replace(reading, records=tuple(revised.values()))
 
 
 def target_of(task: Task, document: Document) -> Target:

@@ -18,6 +18,13 @@ class Drafts:
         draft = self._kept.pop(entry.edition, None)
         return draft if draft and self._backend.has_triples(entry.graph) else None
 
+    def fits(self, built: Built) -> bool:
+        """Not if the graph lacks what a patch removes, since SPARQL has changed it."""
+        return all(self._backend.has_quads(patch.removed) for patch in built.change.patches.values())
+
+    def forget(self) -> None:
+        self._kept = {}
+
     def keep(self, entry: Entry, draft: Draft | None) -> None:
         """The store must have the graph just as the draft has it."""
         if draft and self._backend.takes_patches:
@@ -25,6 +32,6 @@ class Drafts:
 
     def keep_undone(self, entry: Entry, unwritten: Built, undone: Built) -> None:
         """After a change that was not written, and the one that takes it back."""
-        there, back = (built.change.patches.get(entry.graph) for built in (unwritten, undone))
-        if there and back == (there.added, there.removed):
+        patch, reverse = (built.change.patches.get(entry.graph) for built in (unwritten, undone))
+        if patch and reverse == (patch.added, patch.removed):
             self.keep(entry, undone.draft)

@@ -169,5 +169,5 @@ class Loader:
         having = [*(entry.graph for entry in (*earlier, *task.nominees)), target.graph, target.placement.document.hash]
         present = self._with_curation(present, having)
         if (target, present.corrections, present.recipe) == (built.target, task.corrections, task.recipe):
-            return built
+            return built if self._drafts.fits(built) else attempt(present)
         return attempt(present)

@@ -65,7 +65,7 @@ class Assembler:
         before, self._sure = self._sure, self._register.under_headings(RecordTable.of(records), guesses.detached)
         touched.update(filter(None, map(finder.at.get, before.differing(self._sure))))
 
-        entries, placing = self._families_round(touched), decoder.placing
+        entries, placing = self._families_near(touched), decoder.placing
         self._ties.forget(changes.gone)
         touched |= self._ties.update([*map(decoder.choice_of, entries)], placing.places)
         self._keep(entries, changes.gone)
@@ -94,7 +94,7 @@ class Assembler:
         key = named_by(reference, {str(entry.start): entry.span for entry in entries[max(0, at - NEAR) : at + NEAR]})
         return self._finder.at[int(key)] if key else None
 
-    def _families_round(self, touched: set[Entry]) -> list[Entry]:
+    def _families_near(self, touched: set[Entry]) -> list[Entry]:
         """In order: these, their children and their ancestors, each with their siblings and all their mentions."""
         choices, places = self._decoder.placing.choices, self._decoder.placing.places
         if len(touched) == len(choices):

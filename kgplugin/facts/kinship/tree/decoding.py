@@ -76,10 +76,10 @@ class Decoder:
             entry: [answer for answer in said if answer.other not in gone]
             for entry, said in with_implied(answers, self._first.choices, Forest(self._first.places)).items()
         }
-        stirred = (unsettled ^ weighing.unsettled) | differing(told, weighing.told)
+        due = (unsettled ^ weighing.unsettled) | differing(told, weighing.told)
         weighing.unsettled, weighing.told = unsettled, told
         if self._second:
-            touched = self._second.update(entries, changes, stirred)
+            touched = self._second.update(entries, changes, due)
         else:
             self._second, touched = Placing(entries, weighing), {*entries}
         _forget_features(self._second.choices[entry] for entry in touched)

@@ -55,12 +55,15 @@ class Finder:
         self._guesses, self._records = Guesses(()), RecordTable()
         self._places: dict[int, _Place] = {}
         self._prose: dict[int, tuple[ProseName, Span]] = {}
+        self._first_names: frozenset[str] | None = None
+        """Those that the lists use more than once, as they were read."""
         self._known: dict[tuple[int, bool], Entry] = {}
         self._made_from: dict[Entry, object] = {}
         self._as_read: dict[Entry, object] = {}
 
     def read(self, as_read: Guesses) -> list[Entry]:
         """Begin on a reading, with whatever is known of the text from earlier ones."""
+        self._first_names = None
         self.update(as_read, is_rearranged=True)
         self._as_read, self.corrected = dict(self._made_from), set()
         return self.entries
@@ -77,7 +80,9 @@ class Finder:
             due.update(starts_near(spans, [*self._places]), starts_near(spans, sorted(self._prose)))
         self._guesses, self._records, is_settled = guesses, records, Overlaps(guesses.settled)
         for start in filter(self._places.__contains__, due):
+            before = None if is_rearranged else _bearing_on_prose(self.at[start])
             self._find_in_record(records.at[start], is_settled, changes)
+            is_rearranged = is_rearranged or before != _bearing_on_prose(self.at[start])
         if is_rearranged:
             prose = dict(self._in_prose([self.at[start] for start in self._places]))
             due, self._prose = due | differing(self._prose, prose), prose
@@ -165,8 +170,9 @@ class Finder:
     def _in_prose(self, entries: list[Entry]) -> Iterator[tuple[int, tuple[ProseName, Span]]]:
         """Before a list that may have lost its head, any name that stands out. Elsewhere, only "Children of X"."""
         uses = Counter(entry.words[0] for entry in entries if entry.words and entry.origin == LISTED)
-        first_names = frozenset(word for word, count in uses.items() if count > 1 and len(word) > 2)
-        wanted_from = len(self._text)
+        if self._first_names is None:
+            self._first_names = frozenset(word for word, count in uses.items() if count > 1 and len(word) > 2)
+        first_names, wanted_from = self._first_names, len(self._text)
         for earlier, entry in reversed([*zip([None, *entries], entries, strict=False)]) if uses else ():
             start, end = max(earlier.record.end, earlier.span[1]) if earlier else 0, entry.start
             if _may_lack_a_head(entry, earlier):
@@ -186,6 +192,10 @@ class Finder:
 
 def _outline(record: Record | None) -> object:
     return record and (record.end, record.kind, record.parent, record.list)
+
+
+def _bearing_on_prose(entry: Entry) -> object:
+    return entry.span, bool(entry.words), entry.record.parent_confidence
 
 
 def _may_lack_a_head(entry: Entry, earlier: Entry | None) -> bool:

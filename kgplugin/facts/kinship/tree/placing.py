@@ -1,8 +1,9 @@
 """One pass over a book's entries, in which each makes its choice. After a change, only some choose again.
 
-A choice rests on the scene before it, on the keys that it looked under, and on the people that it weighed. So an entry
-that changes or moves stirs the next one if it leaves another scene, and those that looked at it or under its keys. If
-its line has changed, it also stirs its descendants, and those that looked at them.
+A choice rests on the scene that the entries before it have left open, on the keys that it looked under, and on the
+people that it weighed. When an entry changes or moves, these are due to choose again: the next entry, if the scene
+differs, and the later ones that looked at it or under its keys. If its line has changed, so are its descendants, and
+those that looked at them.
 """
 
 from bisect import bisect_right
@@ -27,7 +28,7 @@ class Placing:
         self.choices: dict[Entry, Choice] = {}
         self._keys: dict[Entry, list[Hashable]] = {}
         self._scenes: dict[Entry, Scene] = {}
-        """The one that each leaves."""
+        """The scene after each entry."""
         forest = Forest(self.places, 0)
         for entry in entries:
             self._place(weighing.choice(entry, entries, forest), forest)
@@ -75,26 +76,26 @@ class Placing:
     def keys_of(self, entry: Entry) -> Sequence[Hashable]:
         return self._keys.get(entry, ())
 
-    def update(self, entries: Sequence[Entry], changes: Changes, stirred: Iterable[Entry]) -> set[Entry]:
+    def update(self, entries: Sequence[Entry], changes: Changes, others_due: Iterable[Entry]) -> set[Entry]:
         """Give the entries that have chosen again, with those that they were placed by."""
-        lookers, due, touched, told = self._lookers, bytearray(len(entries) + 1), set[Entry](), set[Entry]()
+        lookers, due, touched, passed_on = self._lookers, bytearray(len(entries) + 1), set[Entry](), set[Entry]()
 
-        def stir(others: Iterable[Entry], after: int = -1) -> None:
+        def make_due(others: Iterable[Entry], after: int = -1) -> None:
             for other in others:
                 if other.start > after and other.is_among(entries):
                     due[other.index] = True
 
-        def lift(entry: Entry, is_lineal: bool) -> None:
-            """Stir all that rests on its present place."""
+        def unsettle(entry: Entry, is_lineal: bool) -> None:
+            """Make due all that rests on its present place."""
             for person in filter(None, (self.places.first[entry], self.places.parent[entry])):
-                stir(lookers.get(person, ()), entry.start)
-            for descendant in self._descendants(self.places.first[entry], told) if is_lineal else ():
-                stir((*self.places.mentions(descendant), *lookers.get(descendant, ())), entry.start)
+                make_due(lookers.get(person, ()), entry.start)
+            for descendant in self._descendants(self.places.first[entry], passed_on) if is_lineal else ():
+                make_due((*self.places.mentions(descendant), *lookers.get(descendant, ())), entry.start)
 
-        stir((*stirred, *changes.revised))
+        make_due((*others_due, *changes.revised))
         for entry in changes.gone:
-            lift(entry, is_lineal=True)
-            stir(self.lookers_under(self._keys[entry], entry))
+            unsettle(entry, is_lineal=True)
+            make_due(self.lookers_under(self._keys[entry], entry))
             due[bisect_right(entries, entry.start, key=START)] = True
         for entry in changes.gone:
             touched.update(filter(None, [self.choices.pop(entry).option.target]))
@@ -114,14 +115,14 @@ class Placing:
             is_moved = not old or self._place_of(entry) != _place_by(choice, forest)
             is_changed = is_moved or entry in changes.revised or was_moved != (entry in self.weighing.moved)
             if old and is_changed:
-                lift(entry, is_moved or entry in changes.renamed)
+                unsettle(entry, is_moved or entry in changes.renamed)
             self.places.remove(entry, keys)
             self._place(choice, forest)
             self._note_looks(entry, lookers)
             if is_moved:
-                lift(entry, is_lineal=True)
+                unsettle(entry, is_lineal=True)
             new_keys = {*keys} | {*self._keys[entry]} if is_changed else {*keys} ^ {*self._keys[entry]}
-            stir(self.lookers_under(new_keys, entry))
+            make_due(self.lookers_under(new_keys, entry))
             due[done] |= is_changed or scene != self._scenes[entry]
             touched.update(filter(None, (entry, old.option.target if old else None)))
         return touched - changes.gone
@@ -130,7 +131,7 @@ class Placing:
         return self.places.first[entry], self.places.parent[entry]
 
     def _descendants(self, person: Entry, known: set[Entry]) -> Iterator[Entry]:
-        """The person and all below, but for those who are known. They then are."""
+        """The person and all below who are not yet in `known`, to which they are added."""
         waiting = [person]
         for descendant in waiting:
             if descendant not in known:
