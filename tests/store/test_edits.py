@@ -8,7 +8,10 @@ import pytest
 
 from kgplugin import InputError, KnowledgeGraph, Queried
 from kgplugin.documents import Document
+from kgplugin.examples import Example
 from kgplugin.linkage import link
+from kgplugin.records import Field, Record
+from kgplugin.store.links import links_are_outdated
 from kgplugin.training.trees.printing import Printer
 
 
@@ -103,12 +106,52 @@ def test_an_edit_after_someone_else_s_keeps_both(tmp_path, invent, record):
     assert [row["birth"] for row in other.query("people", person=ox.NamedNode(head.subject))] == ["1689"]
 
 
-def test_an_edit_of_a_graph_that_was_dropped_with_sparql_writes_all_of_it(memory, invent, record):
-    graph = memory.load(invent("book.txt", 1, families=40)).graph
-    head = record(memory, graph, "20. ")
-    memory.update(f"DROP GRAPH <{graph}>")
-    memory.correct("value", head.iri, path="Birth.Date", value="1688")
-    assert len([*memory.triples(graph)]) == memory.entry(graph).quads
+@pytest.mark.parametrize(
+    "update", ["DROP GRAPH <{}>", "DELETE WHERE {{ GRAPH <{}> {{ ?who <https://schema.org/birthDate> ?date }} }}"]
+)
+def test_an_edit_of_what_someone_has_removed_with_sparql_writes_the_graph_whole(invent, record, update):
+    kg = KnowledgeGraph(store := ox.Store())
+    graph = kg.load(invent("book.txt", 1, families=40)).graph
+    head = record(kg, graph, "20. ")
+    store.update(update.format(graph))
+    kg.correct("value", head.iri, path="Birth.Date", value="1688")
+    assert len([*kg.triples(graph)]) == kg.entry(graph).quads
+
+
+def test_a_deleted_record_is_no_longer_the_parent_that_a_user_made_it(invent, record):
+    kg = KnowledgeGraph(store := ox.Store())
+    graph = kg.load(invent("book.txt", 1, families=40)).graph
+    child, parent = (record(kg, graph, number).iri + "/Marriage/Spouse" for number in ("5. ", "30. "))
+    kg.correct("parent", child, parent, force=True)
+    kg = KnowledgeGraph(store)
+    kg.correct("value", record(kg, graph, "20. ").iri, path="Birth.Date", value="1688")
+    kg.correct("delete", record(kg, graph, "30. ").iri)
+    assert outcome(kg, graph) == written_whole(store, graph)
+
+
+def test_an_edit_that_tips_how_the_book_prints_surnames_reaches_every_name(record):
+    def family(number, child):
+        return f"{number}. Abel Quill, b. May 2, 1700. Children:\n    i. {child}, b. June 9, 1730.\n\n"
+
+    children = ["Asa Quill", "Eli Marlowe"] * 20
+    kg = KnowledgeGraph(store := ox.Store())
+    graph = kg.load(Document("".join(family(*pair) for pair in enumerate(children, 1)), "quill.txt")).graph
+    assert not kg.query('ASK { ?who <https://schema.org/familyName> "Marlowe" }')
+    kg.correct("delete", record(kg, graph, "Eli Marlowe").iri)
+    assert kg.query('ASK { ?who <https://schema.org/familyName> "Marlowe" }')
+    assert outcome(kg, graph) == written_whole(store, graph)
+
+
+def test_an_edit_keeps_the_passages_that_a_later_load_has_cited(invent, record, monkeypatch):
+    kg, text = KnowledgeGraph(ox.Store()), invent("book.txt", 1).read_text() + "\nwe heard of Obadiah Fenwick then\n"
+    monkeypatch.setattr(kg.backend, "public", True)
+    graph, at = kg.load(document := Document(text, "book.txt")).graph, text.index("Obadiah")
+    assert "Obadiah" not in kg.document(graph).text
+    kg.teach("family", [Example.of(text, [Record(at, at + 15, "Head", (Field("Name", at, at + 15),))])])
+    kg.load(document)
+    kg.correct("value", record(kg, graph, "2. ").iri, path="Birth.Date", value="1701")
+    assert kg.query("people", name="Obadiah Fenwick")[0]["name"] == "Obadiah Fenwick"
+    assert "Obadiah" in kg.document(graph).text
 
 
 def test_a_queried_move_leaves_nothing_behind_for_the_next_edit(tmp_path, record):
@@ -129,6 +172,9 @@ def test_a_patch_takes_away_the_links_that_writing_the_graph_whole_does(invent, 
     kg.load(Document(text.replace("Their children", "Issue"), "other.txt"), graph="https://example.org/other")
     graph = kg.load(Document(text, "book.txt"), graph="https://example.org/book").graph
     link(kg)
+    head = record(kg, graph, "30. ")
+    kg.correct("value", head.iri, path="Name", span=next(one[1:3] for one in head.record.fields if one.path == "Name"))
+    assert not links_are_outdated(kg.backend)
     (copy := ox.Store()).extend(store)
 
     def links_after_a_new_name(opened):
