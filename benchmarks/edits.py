@@ -2,8 +2,8 @@
 
     python benchmarks/edits.py ../shared/corpus/books/horton.txt [--copies 8] [--check]
 
-With --copies, the book is that many copies of itself, each with other years and another surname. With --check, the
-graph after each edit is compared with that of a whole writing. Times are seconds by the clock.
+With --copies, each edit is also made, in turn, in a book of that many copies, with other years and surnames.
+With --check, the graph after each edit is compared with that of a whole writing. Times are seconds by the clock.
 """
 
 import re
@@ -68,6 +68,30 @@ def unlike_whole(kg, graph):
     return len(set(other.triples(graph)) ^ set(kg.triples(graph)))
 
 
+def megabytes():
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+
+
+class Book:
+    def __init__(self, text, folder, labels):
+        self.kg, self.times, began = KnowledgeGraph(folder), defaultdict(list), time.perf_counter()
+        self.graph = self.kg.load(Document(text, "book.txt")).graph
+        self.loading, self.size = time.perf_counter() - began, f"{len(text) / 1e6:.1f} MB"
+        self.edits = (pair for pair in edits(self.kg, self.graph, Random(1), labels) if pair[1])
+        print(f"{self.size}: loading takes {self.loading:.1f} s. The process has had {megabytes():,.0f} MB.")
+
+    def edit(self):
+        """Make the next, and say whether there was one."""
+        for kind, edit in self.edits:
+            began = time.perf_counter()
+            with suppress(InputError):
+                edit()
+                assert self.kg.query("ASK { ?child <https://schema.org/parent> ?parent }")
+                self.times[kind].append(time.perf_counter() - began)
+            return True
+        return False
+
+
 @click.command(help=__doc__)
 @click.argument("book", type=Path)
 @click.option("--copies", default=1)
@@ -75,25 +99,16 @@ def unlike_whole(kg, graph):
 @click.option("--check", is_flag=True)
 def main(book, copies, labels, check):
     KnowledgeGraph(ox.Store()).load(ONTOLOGIES / "sample.txt")
-    document, unlike = Document("\n\n".join(copied(book.read_text("utf-8"), copies)), book.name), []
-    with tempfile.TemporaryDirectory() as folder, KnowledgeGraph(Path(folder) / "kg") as kg:
-        began = time.perf_counter()
-        graph, times = kg.load(document).graph, defaultdict(list)
-        loading, memory = time.perf_counter() - began, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-        for kind, edit in (pair for pair in edits(kg, graph, Random(1), labels) if pair[1]):
-            began = time.perf_counter()
-            with suppress(InputError):
-                edit()
-                assert kg.query("ASK { ?child <https://schema.org/parent> ?parent }")
-                times[kind].append(time.perf_counter() - began)
-            unlike += [unlike_whole(kg, graph)] if check else []
-        grown = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - memory
-        print(f"{len(document.text) / 1e6:.1f} MB: loading takes {loading:.1f} s and {memory / 1024:.0f} MB.", end=" ")
-        print(f"The edits take {grown / 1024:.0f} MB more.")
-    table("edit", "count", "median", "longest", "loading, over the median")
-    for kind, taken in times.items():
-        median = statistics.median(taken)
-        row(kind, len(taken), f"{median:.2f}", f"{max(taken):.2f}", f"{loading / median:.0f}")
+    texts = {count: "\n\n".join(copied(book.read_text("utf-8"), count)) for count in (1, copies)}
+    with tempfile.TemporaryDirectory() as folder:
+        books, unlike = [Book(text, Path(folder) / str(count), labels) for count, text in texts.items()], []
+        while any([one.edit() for one in books]):  # noqa: C419
+            unlike += [unlike_whole(books[0].kg, books[0].graph)] if check else []
+    print(f"After the edits it has had {megabytes():,.0f} MB.")
+    table("edit", *(f"{one.size}: median, longest, and loading over the median" for one in books))
+    for kind in books[0].times:
+        cells = ((statistics.median(one.times[kind]), max(one.times[kind]), one.loading) for one in books)
+        row(kind, *(f"{median:.2f}, {longest:.1f}, {loading / median:.0f}" for median, longest, loading in cells))
     if check:
         print(f"\nAfter {unlike.count(0)} of {len(unlike)} edits the graph is that of a whole writing: {unlike}")
 

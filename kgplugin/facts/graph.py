@@ -22,6 +22,8 @@ from kgplugin.records import Record, Span
 from kgplugin.shapes import Shape
 
 MOST_DOUBTS = 1000
+LARGEST_PATCH = 4_000_000
+"""Bytes. A store has cheaper ways to write more."""
 
 Decisions = Iterable[Decision | tuple[str, str, bool]]
 
@@ -111,7 +113,9 @@ class Draft:
             self._habits.update(revision.habits)
             revision = revision if self._habits.conclusions() == concluded else None
         written = [*given.tree.records.at.values(), *twins] if twins else given.tree.records
-        nquads, removed = self._ledger.revise(revision) if revision else self._whole(given, written)
+        nquads, removed = (
+            self._ledger.revise(revision) if revision else self._whole(given, written, bool(old and self._given))
+        )
         return self._summed(given.tree, written, nquads, removed)
 
     def _tree(self, records: RecordTable, guesses: Guesses, rulings: list[Ruling]) -> Tree:
@@ -125,10 +129,13 @@ class Draft:
     def _worked_out(self, given: Given, records: Sequence[Record]) -> Shares:
         return Shares(self._quads, self.shape, given, records, self._habits)
 
-    def _whole(self, given: Given, records: Sequence[Record]) -> tuple[bytes, None]:
-        self._ledger, shares = Ledger(self._quads), Shares(self._quads, self.shape, given, records)
-        self._habits = shares.habits
-        return self._ledger.fill(shares), None
+    def _whole(self, given: Given, records: Sequence[Record], as_patch: bool) -> tuple[bytes, bytes | None]:
+        old, shares = self._ledger, Shares(self._quads, self.shape, given, records)
+        self._ledger, self._habits = Ledger(self._quads), shares.habits
+        self._ledger.fill(shares)
+        if as_patch and sum(map(len, patch := self._ledger.since(old))) < LARGEST_PATCH:
+            return patch
+        return self._ledger.nquads(), None
 
     def _summed(self, tree: Tree, records: Sequence[Record], nquads: bytes, removed: bytes | None) -> Facts:
         total, prefix = self._ledger.total(tree.records.starts), self._prefix

@@ -2,10 +2,11 @@
 
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
-from io import BytesIO
+from itertools import filterfalse
 
+from kgplugin.differences import differing
 from kgplugin.facts.neighbours import Neighbours
 from kgplugin.facts.quads import Quads
 from kgplugin.facts.revision import Revision
@@ -20,6 +21,8 @@ class Ledger:
     def __init__(self, quads: Quads) -> None:
         self._quads = quads
         self.shares: dict[int, Share] = {}
+        self._own: dict[int, bytes] = {}
+        """The N-Quads of each record, but for the shared lines."""
         self._shared = Counter(quads.of_document())
         """How many records call for each shared line."""
         self._totals: dict[int, Total] = {}
@@ -29,37 +32,43 @@ class Ledger:
     def neighbours(self) -> Neighbours:
         return Neighbours((start, share.keys) for start, share in self.shares.items())
 
-    def fill(self, shares: Shares) -> bytes:
-        """Give the N-Quads of the whole graph."""
-        nquads = BytesIO()
+    def fill(self, shares: Shares) -> None:
         for start, share, lines in shares:
-            self.shares[start] = share
+            self.shares[start], self._own[start] = share, self._quads.nquads(lines.own)
             self._shared.update(lines.shared)
-            nquads.write(self._quads.nquads(lines.own))
-        nquads.write(self._quads.nquads(self._shared))
-        return nquads.getvalue()
+
+    def nquads(self) -> bytes:
+        return b"".join([*self._own.values(), self._quads.nquads(self._shared)])
+
+    def since(self, old: "Ledger") -> tuple[bytes, bytes]:
+        """The N-Quads that have come, and those that have gone."""
+        starts, shared = differing(old._own, self._own), old._shared.keys() ^ self._shared.keys()
+        return _difference(old._lines(starts, shared), self._lines(starts, shared))
+
+    def _lines(self, starts: Iterable[int], shared: Iterable[str]) -> set[bytes]:
+        """Those of these records, and those of these shared lines that it has."""
+        own = (self._own.get(start, b"") for start in starts)
+        return {*b"".join([*own, self._quads.nquads(filter(self._shared.get, shared))]).splitlines(keepends=True)}
 
     def revise(self, revision: Revision) -> tuple[bytes, bytes]:
         """Give the N-Quads that come, and those that go."""
         sides = revision.before, revision.after
-        were, are = ({line for _, lines in side.values() for line in lines.own} for side in sides)
         before, after = ([line for _, lines in side.values() for line in lines.shared] for side in sides)
-        were.update(before, filter(self._shared.__contains__, after))
+        starts, shared = revision.before.keys() | revision.after.keys(), {*before, *after}
+        were = self._lines(starts, shared)
         self._shared.subtract(before)
         self._shared.update(after)
-        for line in {*before, *after}:
-            if self._shared[line]:
-                are.add(line)
-            else:
-                del self._shared[line]
+        for line in filterfalse(self._shared.get, shared):
+            del self._shared[line]
         people = [{start: share.people for start, (share, _) in side.items()} for side in sides]
         self._kin = self._kin if people[0] == people[1] else None
         for start in revision.before.keys() - revision.after.keys():
-            del self.shares[start]
-        self.shares |= {start: share for start, (share, _) in revision.after.items()}
-        for start in (*revision.before, *revision.after):
+            del self.shares[start], self._own[start]
+        for start, (share, lines) in revision.after.items():
+            self.shares[start], self._own[start] = share, self._quads.nquads(lines.own)
+        for start in starts:
             self._totals.pop(start // STRETCH, None)
-        return self._quads.nquads(sorted(are - were)), self._quads.nquads(sorted(were - are))
+        return _difference(were, self._lines(starts, shared))
 
     def total(self, starts: Sequence[int]) -> Total:
         """`starts` are those of all the records, in order."""
@@ -75,3 +84,7 @@ class Ledger:
     def kin(self, total: Total) -> Kin:
         self._kin = self._kin or Kin(total.people)
         return self._kin
+
+
+def _difference(were: set[bytes], are: set[bytes]) -> tuple[bytes, bytes]:
+    return b"".join(sorted(are - were)), b"".join(sorted(were - are))

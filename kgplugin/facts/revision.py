@@ -16,8 +16,8 @@ from kgplugin.facts.shares import Given, Share, Shares
 from kgplugin.record_table import starts_near
 from kgplugin.records import Record, Span
 
-LARGEST_PART = 0.5
-"""Of a document's records, over all tries. Beyond it, it is quicker to work out all of them once."""
+LARGEST_PART, FEW = 0.3, 200
+"""The records that may be tried in all: this fraction of a document's, or so many. Then all are worked out once."""
 
 Work = Callable[[Given, Sequence[Record]], Shares]
 Worked = dict[int, tuple[Share, Lines]]
@@ -39,10 +39,10 @@ def revision_of(
     # Which of two dates is withheld depends on those of the relatives.
     near = neighbours.family(neighbours.family(changed))
     changed.update(start for start in near if start in shares and shares[start].has_clash)
-    part, unproven, spent = set[int](), changed, 0
+    part, unproven, spent, most = set[int](), changed, 0, max(FEW, LARGEST_PART * len(new.tree.records))
     while True:
         grown = _grown(part, unproven, neighbours)
-        if (unproven and grown == part) or (spent := spent + len(grown)) > LARGEST_PART * len(new.tree.records):
+        if (unproven and grown == part) or (spent := spent + len(grown)) > most:
             return None
         part = grown
         runs = [work(given, [*filter(None, map(given.tree.records.at.get, part))]) for given in (old, new)]
@@ -54,7 +54,8 @@ def revision_of(
 
         unproven = {at for at in affected if was.get(at) != (shares[at].digest if at in shares else None)}
         by_clashes = neighbours.family(start for start in differs & after.keys() if after[start][0].has_clash)
-        unproven.update(start for start in affected | by_clashes if not _needed_by({start}, neighbours) <= part)
+        if not _needed_by(affected | by_clashes, neighbours) <= part:
+            unproven |= affected | by_clashes
         if not unproven:
             runs[1].habits.subtract(runs[0].habits)
             before, after = ({start: side[start] for start in affected & side.keys()} for side in (before, after))
