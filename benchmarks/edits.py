@@ -25,7 +25,6 @@ from kgplugin.documents import Document
 from kgplugin.resources import ONTOLOGIES
 
 SURNAMES = ["Ashby", "Brandon", "Colton", "Denham", "Elwood", "Fenton", "Garland", "Hadley", "Ingram"]
-ROUNDS = 12
 
 
 def copied(text, copies):
@@ -35,7 +34,7 @@ def copied(text, copies):
         yield re.sub(r"\b1[5-9]\d\d\b", lambda year, by=years: str(int(year[0]) + by), copy)
 
 
-def edits(kg, graph, pick, labels):
+def edits(kg, graph, pick, rounds, labels):
     """Each kind's name, and the edit. What a user would do before deciding on it is done meanwhile."""
     stored, text = kg.records(graph), kg.document(graph).text
 
@@ -50,7 +49,7 @@ def edits(kg, graph, pick, labels):
             return lambda: kg.answer(question, question.kind == "label" or pick.random() < 0.6, force=True)
         return None
 
-    for _ in range(ROUNDS):
+    for _ in range(rounds):
         yield "a date corrected", value("Date")
         yield "a name corrected", value("Name")
         yield "a record deleted", lambda: kg.correct("delete", pick.choice(stored).iri)
@@ -73,11 +72,11 @@ def megabytes():
 
 
 class Book:
-    def __init__(self, text, folder, labels):
+    def __init__(self, text, folder, rounds, labels):
         self.kg, self.times, began = KnowledgeGraph(folder), defaultdict(list), time.perf_counter()
         self.graph = self.kg.load(Document(text, "book.txt")).graph
         self.loading, self.size = time.perf_counter() - began, f"{len(text) / 1e6:.1f} MB"
-        self.edits = (pair for pair in edits(self.kg, self.graph, Random(1), labels) if pair[1])
+        self.edits = (pair for pair in edits(self.kg, self.graph, Random(1), rounds, labels) if pair[1])
         print(f"{self.size}: loading takes {self.loading:.1f} s. The process has had {megabytes():,.0f} MB.")
 
     def edit(self):
@@ -95,13 +94,14 @@ class Book:
 @click.command(help=__doc__)
 @click.argument("book", type=Path)
 @click.option("--copies", default=1)
-@click.option("--labels", default=3)
+@click.option("--rounds", default=9, help="Edits of each kind.")
+@click.option("--labels", default=0, help="Labels, which come last.")
 @click.option("--check", is_flag=True)
-def main(book, copies, labels, check):
+def main(book, copies, rounds, labels, check):
     KnowledgeGraph(ox.Store()).load(ONTOLOGIES / "sample.txt")
     texts = {count: "\n\n".join(copied(book.read_text("utf-8"), count)) for count in (1, copies)}
     with tempfile.TemporaryDirectory() as folder:
-        books, unlike = [Book(text, Path(folder) / str(count), labels) for count, text in texts.items()], []
+        books, unlike = [Book(text, Path(folder) / str(count), rounds, labels) for count, text in texts.items()], []
         while any([one.edit() for one in books]):  # noqa: C419
             unlike += [unlike_whole(books[0].kg, books[0].graph)] if check else []
     print(f"After the edits it has had {megabytes():,.0f} MB.")

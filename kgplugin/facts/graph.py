@@ -52,6 +52,7 @@ class Facts:
     """For a revision of a draft, the N-Quads that go. `nquads` are then only those that come."""
 
 
+@without_collecting()
 def graph_of(
     document: Document,
     shape: Shape,
