@@ -24,6 +24,8 @@ GROWTH, MEMORY_GROWTH, START = 11, 1.5, 1.5
 """The targets: for ten times the input, for ten times the documents, and beside a bare Python with its imports."""
 FIRST_READING = 8
 """The target for a load that has to compile the reader, in seconds by the clock on two cores."""
+DISK = 2
+"""Beside a fresh store of the same content."""
 BOOKS = Path(__file__).resolve().parents[2] / "shared" / "corpus" / "books"
 KGPLUGIN = Path(sys.executable).with_name("kgplugin")
 A_CHILD = "SELECT ?child { ?child <https://schema.org/parent> ?parent } LIMIT 1"
@@ -132,6 +134,23 @@ class Timings:
         last = cost(KGPLUGIN, "load", *files[:4], "--output", output)
         disk = sum(path.stat().st_size for path in output.iterdir()) / 1e6
         row("4 books to N-Quads files", "", f"{last.facts:,}", last, f"{last.wall:.1f} s", f"{disk:,.0f} MB")
+
+    def disk(self):
+        def megabytes(store):
+            files = {path.stat().st_ino: path.stat().st_size for path in store.rglob("*") if path.is_file()}
+            return sum(files.values()) / 1e6
+
+        table("disk", "MB", "a fresh store", "ratio")
+        page, book, store = self.saved(1, seed=9), self.folder / "reloaded.txt", self.folder / "reloaded.kg"
+        for seed in range(7):
+            book.write_text(invented.text("family", self.pages // 3, seed + 1), "utf-8")
+            cost(KGPLUGIN, "load", page, book, "--replace", "--store", store)
+        for name, files in (("after six reloads", [page, book]), ("after drop", [page])):
+            self.load(*files)
+            used, fresh = megabytes(store), megabytes(self.last_store)
+            row(name, f"{used:.1f}", f"{fresh:.1f}", self.within(used / fresh, DISK))
+            if book in files:
+                cost(KGPLUGIN, "drop", book, "--store", store)
 
     def first(self):
         table("the first load after an install", "cost", "wall, s")
@@ -270,7 +289,7 @@ class Timings:
 
 
 def main():
-    parts = ["first", "start", "formats", "shapes", "awkward", "shelf", "library", "http", "commands"]
+    parts = ["first", "start", "disk", "formats", "shapes", "awkward", "shelf", "library", "http", "commands"]
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("parts", nargs="*", metavar="PART", help="all, by default")
     parser.add_argument("--quick", action="store_true")
