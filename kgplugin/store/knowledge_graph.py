@@ -320,15 +320,16 @@ class KnowledgeGraph(LoadedGraphs):
         built = self._rebuilt(entry, corrections, entry.source, self._drafts.take(entry))
         if not self._drafts.fits(built):
             built = self._rebuilt(entry, corrections, entry.source)
+        assert built.basis
         if not force:
             try:
-                check_dates(correction, self.basis(entry).clashes, built.basis.clashes if built.basis else ())
+                check_dates(correction, self.basis(entry).clashes, built.basis.clashes)
             except Queried:  # the user may well force it next
                 self._drafts.keep_undone(entry, built, self._rebuilt(entry, kept, entry.source, built.draft))
                 raise
         self.backend.commit(with_links_revised(self.backend, change.add(built.change)))
         self._drafts.keep(built.entry, built.draft)
-        self._keep_basis(built.entry, built.basis or self.basis(built.entry))
+        self._keep_basis(built.entry, built.basis)
         return self._plugins.tell("graph_loaded", built.entry)
 
     def describe(self, graph: str, source: Source) -> None:

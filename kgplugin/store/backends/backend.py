@@ -19,6 +19,8 @@ KG = "https://w3id.org/kgplugin#"
 OWN = "urn:kgplugin:"
 """The start of the name of each graph in which kgplugin keeps its metadata."""
 CATALOGUE, TEXTS, READINGS = f"{OWN}catalogue", f"{OWN}texts", f"{OWN}readings"
+BATCH = 200
+"""The values that are bound in one query."""
 
 Node = Mapping[str, Any]
 """The properties of one subject in a metadata graph: a value for each `kg:` property, by its local name."""
@@ -96,6 +98,13 @@ class Backend(ABC):
         answer = self.query(str(bound(internal_query(name), bindings)), [graph] if graph else None)
         assert isinstance(answer, ox.QuerySolutions)
         return answer
+
+    def triples_with(self, part: str, iris: Sequence[ox.NamedNode], graph: str | None = None) -> Iterator[ox.Triple]:
+        """Those whose "node" or "value" is one of the IRIs, which are asked for a few at a time."""
+        for start in range(0, len(iris), BATCH):
+            batch: list[Value] = [*iris[start : start + BATCH]]
+            rows = self.select("triples", graph, **{part: batch})
+            yield from (ox.Triple(*row) for row in rows)
 
     def has_triples(self, graph: str) -> bool:
         return bool(self.query(internal_query("any"), [graph]))

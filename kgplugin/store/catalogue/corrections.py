@@ -18,7 +18,7 @@ from kgplugin.examples import Example
 from kgplugin.facts import Decision, Guesses, Naming
 from kgplugin.facts.kinship.ties import Kind
 from kgplugin.records import SURE, Field, Question, Reading, Record, Span, without_citations
-from kgplugin.store.backends.backend import KG, OWN, Backend
+from kgplugin.store.backends.backend import BATCH, KG, OWN, Backend
 from kgplugin.store.backends.changes import Change
 from kgplugin.store.catalogue.entries import Entry
 from kgplugin.store.catalogue.examples import Lesson, quotation
@@ -118,8 +118,8 @@ def kept_corrections(backend: Backend, *having: str, kept_in: str = CORRECTIONS)
     """All, or those with one of these graphs, documents or ids. Oldest first."""
     nodes = backend.nodes(kept_in, [*having] or None)
     if having and (pairs := [node["id"] for node in nodes.values() if node["kind"] in OF_PEOPLE]):
-        for start in range(0, len(pairs), 200):
-            nodes |= backend.nodes(kept_in, pairs[start : start + 200])
+        for start in range(0, len(pairs), BATCH):
+            nodes |= backend.nodes(kept_in, pairs[start : start + BATCH])
     found: dict[str, Correction] = {}
     for _, node in sorted(nodes.items()):
         before = found[node["id"]].anchors if node["id"] in found else ()

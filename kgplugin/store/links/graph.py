@@ -19,7 +19,6 @@ ENOUGH_ALONE = 20
 """Bits of evidence with which such a link holds after the others have gone: a whole name with a date, or with kin."""
 MEMBER = PROV + "wasDerivedFrom"
 _ABOUT_ITSELF = (TYPE, PROV + "wasGeneratedBy")
-_BATCH = 200
 
 
 class Link(NamedTuple):
@@ -101,9 +100,10 @@ class LinkGraph:
         person_of = {member: ox.NamedNode(person) for member, person in self.person_of.items()}
         said: dict[tuple[str, str], set[Any]] = defaultdict(set)
         asked = [ox.NamedNode(member) for part in parts for member in self.people[part] if member not in changed]
-        for start in range(0, len(asked), _BATCH):
-            for member, property, value in self._backend.select("triples", node=[*asked[start : start + _BATCH]]):
-                said[person_of[member.value].value, property.value].add(person_of.get(value.value, value))
+        triple: Any
+        for triple in self._backend.triples_with("node", asked):
+            member, property, value = triple
+            said[person_of[member.value].value, property.value].add(person_of.get(value.value, value))
         for part, whole in parts.items():
             node = self._nodes[ox.NamedNode(part)]
             for property, values in whole.items():

@@ -13,11 +13,14 @@ from kgplugin.store.links.fingerprints import SPOUSE
 _TIES = {*map(ox.NamedNode, (PARENT, SPOUSE, EVENT))}
 _STEPS = 2
 """From a marriage to its people, and to their relatives. Any that lie beyond are missing both before and after."""
-_BATCH = 200
+
+
+def links_query(name: str) -> str:
+    return Path(__file__).with_name(f"{name}.rq").read_text("utf-8")
 
 
 def has_people(backend: Backend, graph: str) -> bool:
-    return bool(backend.query(Path(__file__).with_name("has-people.rq").read_text("utf-8"), [graph]))
+    return bool(backend.query(links_query("has-people"), [graph]))
 
 
 def touched_by(backend: Backend, change: Change) -> Iterator[tuple[bytes, bytes]]:
@@ -34,10 +37,8 @@ def _near(backend: Backend, graph: str, patch: Patch) -> tuple[bytes, bytes]:
     reached = {triple.subject for triple in removed | added} | _ends(removed | added)
     for _ in range(_STEPS + 1):
         nodes, seen = [node for node in reached - seen if isinstance(node, ox.NamedNode)], seen | reached
-        found = set[ox.Triple]()
-        for batch in (nodes[start : start + _BATCH] for start in range(0, len(nodes), _BATCH)):
-            found.update(ox.Triple(*row) for row in backend.select("triples", graph, node=[*batch]))
-            found.update(ox.Triple(*row) for row in backend.select("triples", graph, value=[*batch]) if row[1] in _TIES)
+        found = {*backend.triples_with("node", nodes, graph)}
+        found.update(triple for triple in backend.triples_with("value", nodes, graph) if triple.predicate in _TIES)
         triples, reached = triples | found, _ends(found)
     return nquads_of(graph, triples), nquads_of(graph, (triples - removed) | added)
 

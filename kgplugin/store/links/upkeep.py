@@ -11,7 +11,6 @@ import logging
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from datetime import datetime
-from pathlib import Path
 from typing import NamedTuple
 
 import pyoxigraph as ox
@@ -24,7 +23,7 @@ from kgplugin.store.catalogue.link_cache import clear_cache
 from kgplugin.store.catalogue.nodes import CORRECTIONS, STATE, digest, node_of, now
 from kgplugin.store.links.fingerprints import Fingerprints, fingerprints_of, successors
 from kgplugin.store.links.graph import Link, LinkGraph
-from kgplugin.store.links.touched import has_people, touched_by
+from kgplugin.store.links.touched import has_people, links_query, touched_by
 
 LINKER = "link"
 """What the catalogue says has made a graph of links."""
@@ -157,7 +156,7 @@ def _corrected_since(backend: Backend, checked: datetime, links: LinkGraph) -> s
 
 
 def _dead_ends(backend: Backend, entry: Entry) -> set[str]:
-    rows = backend.query(_query("dead-ends"))
+    rows = backend.query(links_query("dead-ends"))
     assert isinstance(rows, ox.QuerySolutions)
     return {row["observation"].value for row in rows if row["links"].value == entry.graph}
 
@@ -187,7 +186,3 @@ def _note_key(entry: Entry) -> tuple[str, str]:
 
 def _moment(time: str | ox.Literal) -> datetime:
     return datetime.fromisoformat(time if isinstance(time, str) else time.value)
-
-
-def _query(name: str) -> str:
-    return Path(__file__).with_name(f"{name}.rq").read_text("utf-8")
